@@ -1,0 +1,1 @@
+scoria_library(codegen scoria_ir)

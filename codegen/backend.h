@@ -1,0 +1,51 @@
+// What the rest of the driver knows of a target.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codegen/binary.h"
+#include "codegen/executable.h"
+#include "ir/passes/lowering_options.h"
+
+namespace scoria::ir {
+class Shader;
+class PassRunner;
+}  // namespace scoria::ir
+
+namespace scoria::codegen {
+
+struct TargetInfo {
+  std::string_view name;         // As in SCORIA_DEVICE.
+  std::string_view device_name;  // As Vulkan reports it.
+  uint32_t device_id = 0;
+  uint32_t default_subgroup_size = 0;
+  uint32_t min_subgroup_size = 0;
+  uint32_t max_subgroup_size = 0;
+  bool has_float64 = false;
+  uint32_t buffer_descriptor_size = 0;  // A power of two, and also its alignment. All zeros is a null descriptor.
+  ir::LoweringOptions lowering;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual const TargetInfo& info() const = 0;
+  // Why this host cannot run the target's code, if it cannot. Compiling works on any host.
+  virtual std::optional<std::string> why_unavailable() const = 0;
+  virtual void write_buffer_descriptor(std::byte* descriptor, MemoryRange buffer) const = 0;
+
+  // Takes a shader at the end of the pipeline's lowering, and changes it further by passes of its own.
+  virtual Binary compile(ir::Shader& shader, ir::PassRunner& passes) const = 0;
+  virtual std::unique_ptr<Executable> load(const Binary& binary) const = 0;
+  virtual std::vector<DisassembledInstruction> disassemble(const Binary& binary) const = 0;
+};
+
+// What a statistic counts, for people. Empty for a name that this build does not know.
+std::string_view describe_statistic(std::string_view name);
+
+}  // namespace scoria::codegen

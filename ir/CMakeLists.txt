@@ -1,0 +1,1 @@
+scoria_library(ir scoria_support)

@@ -1,0 +1,33 @@
+// Everything but the SPIR-V itself that decides a pipeline's code. The compiler sees nothing else.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ir/layout.h"
+#include "support/hash.h"
+
+namespace scoria::pipeline {
+
+struct SpecializationValue {
+  uint32_t id = 0;
+  uint64_t bits = 0;  // Zero-extended.
+
+  auto operator<=>(const SpecializationValue&) const = default;
+};
+
+struct Key {
+  Hash128 spirv;
+  std::string entry_point = "main";
+  std::vector<SpecializationValue> specialization;  // Sorted by id.
+  std::vector<ir::BindingLayout> bindings;          // Sorted by set and binding.
+  std::string target = "cpu";
+  uint32_t subgroup_size = 0;
+  std::string options;  // SCORIA_OPTIONS, normalised.
+  Hash128 build;
+
+  bool operator==(const Key&) const = default;
+};
+
+}  // namespace scoria::pipeline

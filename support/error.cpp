@@ -1,0 +1,9 @@
+#include "support/error.h"
+
+namespace scoria {
+
+void throw_error(ErrorKind kind, fmt::string_view format, fmt::format_args args) {
+  throw Error(kind, fmt::vformat(format, args));
+}
+
+}  // namespace scoria
