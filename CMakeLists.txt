@@ -8,6 +8,8 @@ include(cmake/compiler.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(support)
+add_subdirectory(shader_source)
+add_subdirectory(client)
 add_subdirectory(ir)
 add_subdirectory(codegen)
 

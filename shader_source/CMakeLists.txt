@@ -1,0 +1,10 @@
+# glslang's package names these targets without looking for them.
+find_package(Threads REQUIRED GLOBAL)
+find_package(SPIRV-Tools REQUIRED GLOBAL)
+find_package(SPIRV-Tools-opt REQUIRED GLOBAL)
+find_package(SPIRV-Tools-link REQUIRED GLOBAL)
+find_package(glslang REQUIRED GLOBAL)
+
+scoria_library(shader_source scoria_support)
+target_link_libraries(scoria_shader_source
+  PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools)

@@ -1,0 +1,1 @@
+scoria_test(shader_source scoria_shader_source)
