@@ -1,8 +1,9 @@
 # The two kinds of target: one library per source folder, and one test program per folder of tests/.
 
-# Makes scoria_NAME from every source under the current folder. Further arguments are its dependencies.
+# Makes scoria_NAME from every source under the current folder but main.cpp. Further arguments are its dependencies.
 function(scoria_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(scoria_${name} STATIC ${sources})
   target_include_directories(scoria_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(scoria_${name} PUBLIC ${ARGN})
