@@ -21,7 +21,6 @@ class PassRunner {
     return changed;
   }
 
- protected:
   virtual void before(std::string_view /*name*/, const Shader& /*shader*/) {}
   virtual void after(std::string_view /*name*/, const Shader& /*shader*/, bool /*changed*/) {}
 };
