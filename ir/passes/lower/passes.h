@@ -27,6 +27,9 @@ bool merge_accesses(Shader& shader, Impl& impl);
 // Expresses the ALU operations that a target lacks by those that it has, and does narrow arithmetic in 32 bits.
 bool lower_alu(Shader& shader, Impl& impl, const AluOptions& options);
 
+// Marks all float arithmetic exact.
+bool mark_floats_exact(Shader& shader, Impl& impl);
+
 // Records in shader.info what the code uses.
 bool gather_info(Shader& shader, Impl& impl);
 
