@@ -74,7 +74,9 @@ Value Builder::simplify(Instr& instr) {
 }
 
 Value Builder::reuse(const Expression& expression) {
-  if (Value folded = fold(*this, expression)) return folded;
+  Value folded = fold(*this, expression, fold_depth_++);
+  --fold_depth_;
+  if (folded) return folded;
   Value known = seen_.find(expression, *cursor_.block);
   if (known) known->exact |= exact && is_float_arithmetic(known->op);
   return known;

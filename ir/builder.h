@@ -19,6 +19,8 @@ class Builder {
   // Given to each instruction that is made.
   LocationId location = LocationId::unknown;
   bool exact = false;
+  // Also applies the rules that may change a float's bits, where nothing is exact.
+  bool inexact_rules = false;
 
   Shader& shader() const { return shader_; }
   Cursor cursor() const { return cursor_; }
@@ -93,6 +95,7 @@ class Builder {
   Shader& shader_;
   Cursor cursor_;
   ValueTable seen_;
+  unsigned fold_depth_ = 0;
 };
 
 // Positional immediates from enumerations and numbers.

@@ -100,6 +100,11 @@ inline constexpr size_t op_count = std::size(detail::op_table);
 constexpr const OpInfo& info(Op op) { return detail::op_table[static_cast<size_t>(op)]; }
 constexpr bool is_alu(Op op) { return info(op).signature != Signature::not_alu; }
 
+// Whether the result's width is the instruction's own, whatever the operand's.
+constexpr bool is_conversion(Op op) {
+  return info(op).signature >= Signature::integer_to_integer && info(op).signature <= Signature::float_to_float;
+}
+
 // Whether the operation reads floats, and so has float rules.
 constexpr bool is_float_arithmetic(Op op) {
   const Signature signature = info(op).signature;
