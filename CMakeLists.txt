@@ -12,6 +12,7 @@ add_subdirectory(shader_source)
 add_subdirectory(client)
 add_subdirectory(ir)
 add_subdirectory(codegen)
+add_subdirectory(bench)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

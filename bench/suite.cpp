@@ -1,0 +1,110 @@
+#include "bench/suite.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+namespace scoria::bench {
+namespace {
+
+constexpr const char* thread_scaling = "threads";
+constexpr const char* length_scaling = "length";
+
+struct Trial {
+  const WorkerJob& job;
+  Driver driver;
+};
+
+// Each round runs every trial once, so that a slow spell of the machine falls on all of them alike.
+// `on_first_round` is called with each trial while its result can be read.
+template <typename Callback>
+std::vector<Summary> run_rounds(std::span<const Trial> trials, const SuiteOptions& options, Callback on_first_round) {
+  std::vector<std::vector<Sample>> samples(trials.size());
+  for (unsigned round = 0; round < options.rounds; ++round) {
+    for (size_t i = 0; i < trials.size(); ++i) {
+      samples[i].push_back(trials[i].job.run(trials[i].driver, options.runs));
+      if (round == 0) on_first_round(trials[i]);
+    }
+  }
+  std::vector<Summary> summaries;
+  for (size_t i = 0; i < trials.size(); ++i) summaries.push_back(summarize(trials[i].driver.name, samples[i]));
+  return summaries;
+}
+
+// Runs a workload on several drivers, and checks each one's result against the first's.
+std::vector<Summary> run_checked(const Workload& workload, std::span<const Driver> drivers, const Tolerance& tolerance,
+                                 const SuiteOptions& options, Report& report) {
+  const WorkerJob job(workload);
+  std::vector<Trial> trials;
+  for (const Driver& driver : drivers) trials.push_back({job, driver});
+
+  std::vector<uint32_t> first_result;
+  return run_rounds(trials, options, [&](const Trial& trial) {
+    if (&trial == &trials.front()) {
+      first_result = job.result();
+    } else if (const auto mismatch = find_mismatch(first_result, job.result(), tolerance)) {
+      report.mismatches.push_back(
+          fmt::format("{}, {} against {}: {}", workload.name, drivers.front().name, trial.driver.name, *mismatch));
+    }
+  });
+}
+
+void compare_with_peers(const Workload& workload, const SuiteOptions& options, Report& report) {
+  std::vector<Driver> drivers = options.peers;
+  drivers.insert(drivers.begin(), options.scoria);
+  report.comparisons.push_back({workload.name, run_checked(workload, drivers, workload.tolerance, options, report)});
+}
+
+void scale_threads(const SuiteOptions& options, Report& report) {
+  const std::array drivers{Driver{"1 thread", options.scoria.manifest, {"SCORIA_THREADS=1"}},
+                           Driver{"2 threads", options.scoria.manifest, {"SCORIA_THREADS=2"}}};
+  const std::vector<Summary> summaries = run_checked(find_workload("mandelbrot"), drivers, {}, options, report);
+  report.scalings.push_back({thread_scaling, run_time, summaries[0], summaries[1]});
+}
+
+void scale_length(const SuiteOptions& options, Report& report) {
+  const Workload& shorter = generated_workloads().front();
+  const Workload& longer = generated_workloads().back();
+  const WorkerJob short_job(shorter);
+  const WorkerJob long_job(longer);
+  const std::array trials{Trial{long_job, {longer.name, options.scoria.manifest}},
+                          Trial{short_job, {shorter.name, options.scoria.manifest}}};
+  const std::vector<Summary> summaries = run_rounds(trials, options, [](const Trial&) {});
+  report.scalings.push_back({length_scaling, compile_time, summaries[0], summaries[1]});
+}
+
+}  // namespace
+
+std::vector<std::string> default_names() {
+  std::vector<std::string> names;
+  for (const Workload& workload : kernels()) names.push_back(workload.name);
+  names.insert(names.end(), {thread_scaling, length_scaling});
+  return names;
+}
+
+Report run_suite(const SuiteOptions& options) {
+  Report report;
+  for (const std::string& name : options.names) {
+    fmt::print(stderr, "measuring {}\n", name);
+    if (name == thread_scaling) {
+      scale_threads(options, report);
+    } else if (name == length_scaling) {
+      scale_length(options, report);
+    } else {
+      compare_with_peers(find_workload(name), options, report);
+    }
+  }
+  return report;
+}
+
+Report run_in_process(const SuiteOptions& options) {
+  Report report;
+  for (const std::string& name : options.names) {
+    const Workload& workload = find_workload(name);
+    const Sample sample = measure(options.scoria.manifest, workload, compile_shaders(workload), options.runs);
+    report.comparisons.push_back({name, {summarize(options.scoria.name, {&sample, 1})}});
+  }
+  return report;
+}
+
+}  // namespace scoria::bench

@@ -1,0 +1,74 @@
+#include "bench/worker.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <system_error>
+
+#include "bench/files.h"
+
+namespace scoria::bench {
+namespace {
+
+constexpr const char* warm_up_file = "warm_up.spv";
+constexpr const char* workload_file = "workload.spv";
+constexpr const char* sample_file = "sample";
+constexpr const char* result_file = "result";
+
+std::filesystem::path make_temporary_folder() {
+  std::string path = std::filesystem::temp_directory_path() / "scoria-bench-XXXXXX";
+  if (!mkdtemp(path.data())) throw std::system_error(errno, std::generic_category(), "cannot make " + path);
+  return path;
+}
+
+// Returns the status as waitpid gives it.
+int run_program(std::vector<std::string> command) {
+  std::vector<char*> arguments(command.size() + 1);
+  for (size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
+  pid_t child = 0;
+  if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
+    throw std::system_error(error, std::generic_category(), "cannot start " + command[0]);
+  }
+  int status = 0;
+  if (waitpid(child, &status, 0) < 0) throw std::system_error(errno, std::generic_category(), "waitpid");
+  return status;
+}
+
+}  // namespace
+
+WorkerJob::WorkerJob(const Workload& workload) : workload_(workload) {
+  const Shaders shaders = compile_shaders(workload);
+  folder_ = make_temporary_folder();
+  write_file<uint32_t>(folder_ / warm_up_file, shaders.warm_up);
+  write_file<uint32_t>(folder_ / workload_file, shaders.workload);
+}
+
+WorkerJob::~WorkerJob() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+Sample WorkerJob::run(const Driver& driver, unsigned runs) const {
+  std::vector<std::string> command{"env"};
+  command.insert(command.end(), driver.environment.begin(), driver.environment.end());
+  command.insert(command.end(), {fmt::format("/proc/{}/exe", getpid()), "--worker", folder_, "--scoria",
+                                 driver.manifest, "--runs", std::to_string(runs), workload_.name});
+  if (const int status = run_program(command); status != 0) {
+    fail(ErrorKind::internal, "{} on {}: {}", workload_.name, driver.name,
+         WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the worker failed");
+  }
+  return read_file<Sample>(folder_ / sample_file).at(0);
+}
+
+std::vector<uint32_t> WorkerJob::result() const { return read_file<uint32_t>(folder_ / result_file); }
+
+void work(const std::filesystem::path& folder, const std::string& manifest, const Workload& workload, unsigned runs) {
+  const Shaders shaders{read_file<uint32_t>(folder / warm_up_file), read_file<uint32_t>(folder / workload_file)};
+  const Sample sample = measure(manifest, workload, shaders, runs,
+                                [&](std::span<const uint32_t> result) { write_file(folder / result_file, result); });
+  write_file<Sample>(folder / sample_file, {&sample, 1});
+}
+
+}  // namespace scoria::bench

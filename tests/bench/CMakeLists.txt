@@ -1,0 +1,1 @@
+scoria_test(bench scoria_bench)
