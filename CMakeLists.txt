@@ -13,6 +13,7 @@ add_subdirectory(client)
 add_subdirectory(ir)
 add_subdirectory(codegen)
 add_subdirectory(bench)
+add_subdirectory(examples)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
