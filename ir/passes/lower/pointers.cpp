@@ -120,12 +120,7 @@ class PointerLowering {
       address.base = b.iadd(address.base, b.imul(index, b.constant(64, stride)));
       return;
     }
-    index = to_32_bits(index);
-    if (index->op == Op::iadd && index->operand(1)->is_constant()) {
-      add_constant(address, index->operand(1)->literal() * stride);
-      index = index->operand(0);
-    }
-    Value bytes = b.imul(index, b.u32(stride));
+    Value bytes = b.imul(to_32_bits(index), b.u32(stride));
     address.dynamic = address.dynamic ? b.iadd(address.dynamic, bytes) : bytes;
     const uint64_t limit = clamped ? uint64_t{length - 1} * stride : unbounded;
     address.dynamic_limit = std::min<uint64_t>(address.dynamic_limit + limit, UINT32_MAX);
