@@ -3,7 +3,7 @@
 
 namespace scoria::ir {
 
-bool optimize(Shader& shader, Impl& impl, PassRunner& runner) {
+bool optimize(Shader& shader, Impl& impl, PassRunner& runner, OptimizeOptions settings) {
   bool changed = false;
   const auto run = [&](std::string_view name, auto pass, auto... options) {
     const bool progress = runner.run(name, shader, [&] { return pass(shader, impl, options...); });
@@ -22,7 +22,7 @@ bool optimize(Shader& shader, Impl& impl, PassRunner& runner) {
   // Folding makes indices constant, and unrolling an outer loop makes the trip counts of inner ones constant.
   constexpr int max_rounds = 3;
   for (int round = 0; round < max_rounds; ++round) {
-    const bool unrolled = run("unroll_loops", unroll_loops);
+    const bool unrolled = settings.unroll && run("unroll_loops", unroll_loops);
     if (unrolled) clean_up();
     const bool promoted = run("variables_to_ssa", variables_to_ssa);
     if (promoted) clean_up();

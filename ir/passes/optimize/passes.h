@@ -39,7 +39,11 @@ bool forward_memory(Shader& shader, Impl& impl);
 // Fuses multiplications into the additions that use them, unless either is exact. Runs after propagate_invariant.
 bool contract_fma(Shader& shader, Impl& impl);
 
+struct OptimizeOptions {
+  bool unroll = true;
+};
+
 // The passes from variables_to_ssa to contract_fma, in their fixed order. Runs after propagate_invariant.
-bool optimize(Shader& shader, Impl& impl, PassRunner& runner);
+bool optimize(Shader& shader, Impl& impl, PassRunner& runner, OptimizeOptions settings = {});
 
 }  // namespace scoria::ir
