@@ -14,6 +14,7 @@ add_subdirectory(ir)
 add_subdirectory(codegen)
 add_subdirectory(bench)
 add_subdirectory(examples)
+add_subdirectory(cts_runner)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
