@@ -1,0 +1,1 @@
+scoria_test(support scoria_support)
