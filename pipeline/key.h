@@ -2,11 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "ir/layout.h"
 #include "support/hash.h"
+
+namespace scoria::codegen {
+struct TargetInfo;
+}  // namespace scoria::codegen
 
 namespace scoria::pipeline {
 
@@ -29,5 +34,10 @@ struct Key {
 
   bool operator==(const Key&) const = default;
 };
+
+// Completes `state`, so that requests for the same code get equal keys: sorts its lists, normalises its options, takes
+// subgroup size 0 as the target's default, and fills in the target's name and the hashes. Throws Error if it is
+// invalid.
+Key make_key(Key state, std::span<const uint32_t> spirv, const codegen::TargetInfo& target);
 
 }  // namespace scoria::pipeline

@@ -1,0 +1,24 @@
+scoria_library(pipeline scoria_codegen scoria_spirv_to_ir)
+
+# The build id follows every source that can change a shader's code.
+set(patterns "")
+foreach(folder support ir spirv_to_ir codegen backend_* fixed_function pipeline)
+  foreach(extension cpp h def)
+    list(APPEND patterns ${PROJECT_SOURCE_DIR}/${folder}/*.${extension})
+  endforeach()
+endforeach()
+file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+set(source_list ${CMAKE_CURRENT_BINARY_DIR}/compiler_sources.txt)
+list(JOIN compiler_sources "\n" lines)
+file(GENERATE OUTPUT ${source_list} CONTENT "${lines}\n")
+list(TRANSFORM compiler_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+
+set(build_id ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)
+set(script ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake)
+add_custom_command(
+  OUTPUT ${build_id}
+  COMMAND ${CMAKE_COMMAND} -DLIST=${source_list} -DOUTPUT=${build_id} -P ${script}
+  DEPENDS ${compiler_sources} ${source_list} ${script}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  VERBATIM)
+target_sources(scoria_pipeline PRIVATE ${build_id})
