@@ -1,7 +1,12 @@
 // Neighbouring accesses become one, unless that could change what is read or written.
 #include <fmt/core.h>
 
+#include <numeric>
+#include <random>
+
+#include "ir/interpreter/interpreter.h"
 #include "ir/passes/lower/passes.h"
+#include "ir/validate.h"
 #include "tests/ir/pass_check.h"
 
 namespace scoria::ir {
@@ -99,6 +104,52 @@ TEST_CASE("neighbouring array elements stay apart, since the first may be out of
     %before:32 = iadd %at, -4
     %left:32 = load_at buffer 0, %before
     %centre:32 = load_at buffer 0, %at)");
+}
+
+// Loads and stores that crowd a few words, through two handles to one buffer. The stores hold a running hash.
+std::string crowded_accesses(std::mt19937& random) {
+  std::string text =
+      "%id:32 = system_value num_workgroups; %element:32 = ishl %id, 4; %hash0:32 = iadd %id, 1\n"
+      "%same:32 = imul %id, 16\n";
+  for (unsigned i = 0; i < 16; ++i) {
+    const char* origin = random() % 8 ? "%element" : "%same";
+    const unsigned handle = random() % 8 ? 0 : 16;
+    const bool is_pair = random() % 3 == 0;
+    text += fmt::format("%at{}:32 = iadd {}, {}\n", i, origin, random() % 6 * 4);
+    if (random() % 2) {
+      text += fmt::format("store_at buffer {0}, %at{1}, %hash{1}{2}; %v{1}:32 = iadd %id, {1}\n", handle, i,
+                          is_pair ? ", %id" : "");
+    } else if (is_pair) {
+      text += fmt::format("%pair{1}:32x2 = load_at buffer {0}, %at{1}; %v{1}:32 = extract %pair{1} component={2}\n",
+                          handle, i, random() % 2);
+    } else {
+      text += fmt::format("%v{1}:32 = load_at buffer {0}, %at{1}\n", handle, i);
+    }
+    text += fmt::format("%m{0}:32 = imul %hash{0}, 31; %hash{1}:32 = iadd %m{0}, %v{0}\n", i, i + 1);
+  }
+  return text + "store_at buffer 0, 0, %hash16";
+}
+
+std::array<uint32_t, 10> memory_after(const Shader& shader) {
+  std::array<uint32_t, 10> words = {};
+  std::iota(words.begin(), words.end(), 100);
+  const std::span bytes = std::as_writable_bytes(std::span<uint32_t>(words));
+  interpret(shader, {.buffers = {{.index = 0, .bytes = bytes}, {.index = 1, .bytes = bytes}},
+                     .layouts = {{.stride = 16, .count = 2}}});
+  return words;
+}
+
+TEST_CASE("merging keeps the results of seeded accesses") {
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    const std::string text = crowded_accesses(random);
+    CAPTURE(text);
+    const auto shader = parse_valid(text);
+    const auto expected = memory_after(*shader);
+    merge_accesses(*shader, get_entrypoint(*shader));
+    validate(*shader);
+    REQUIRE(memory_after(*shader) == expected);
+  }
 }
 
 }  // namespace
