@@ -17,6 +17,11 @@ bool remove_dead_variables(Shader& shader);
 // Turns the bytes of private variables into SSA values, but for those that a dynamic index or an escaped pointer may
 // reach. Bytes that were never written read as 0.
 bool variables_to_ssa(Shader& shader, Impl& impl);
+// Finds the private arrays whose elements are only ever given one constant each. Fills each once, at the start, and
+// folds the loads at constant offsets.
+bool fold_constant_tables(Shader& shader, Impl& impl);
+// Turns dynamic indices into short private arrays into selects, so that variables_to_ssa can promote the arrays.
+bool expand_indices(Shader& shader, Impl& impl);
 
 struct SimplifyOptions {
   // Also applies the rules that may change a float's bits. They must wait for propagate_invariant.

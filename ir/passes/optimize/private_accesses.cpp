@@ -1,7 +1,5 @@
 #include "ir/passes/optimize/private_accesses.h"
 
-#include <algorithm>
-
 #include "ir/fold.h"
 #include "ir/walk.h"
 
@@ -19,8 +17,6 @@ struct Place {
   bool is_known() const { return variable != no_variable; }
   uint64_t address() const { return uint64_t{variable} << 32 | lowest; }
 };
-
-uint32_t scalar_size(unsigned bits) { return bits == 1 ? 4 : bits / 8; }
 
 bool is_address_operand(const Use& use) {
   const Op op = use.user()->op;
@@ -82,9 +78,8 @@ class Finder {
     const uint32_t size = scalar_size(is_load ? access.bits : access.operand(1)->bits);
     const uint32_t extent = size * (is_load ? access.components : access.extra_operands().size());
     if (place.highest + extent > shader_.variables[place.variable].size) return pin_variable(place.variable);
-    if (place.lowest != place.highest || access.access() == Access::volatile_) {
-      return pin(place, place.highest - place.lowest + extent);
-    }
+    if (access.access() == Access::volatile_) return pin(place, extent, nullptr);
+    if (place.lowest != place.highest) return pin(place, extent, &access);
     found_.instrs.push_back(&access);
     if (is_load) return add_load(access, place.address(), size);
     for (Use& use : access.extra_operands()) {
@@ -102,8 +97,12 @@ class Finder {
     }
   }
 
-  void pin(Place place, uint32_t size) { found_.accesses.push_back({place.address(), size}); }
-  void pin_variable(uint32_t variable) { pin({variable}, shader_.variables[variable].size); }
+  void pin(Place place, uint32_t extent, Instr* indexed) {
+    found_.accesses.push_back(
+        {place.address(), place.highest - place.lowest + extent, time_, nullptr, nullptr, indexed});
+  }
+
+  void pin_variable(uint32_t variable) { pin({variable}, shader_.variables[variable].size, nullptr); }
 
   const Shader& shader_;
   std::vector<Place> places_;  // By id.

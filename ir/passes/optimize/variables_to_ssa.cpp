@@ -12,8 +12,6 @@
 namespace scoria::ir {
 namespace {
 
-bool is_private(const Variable& variable) { return variable.space == Space::private_ && !variable.removed; }
-
 // What a slot holds. A store's operand may be a load that is yet to be replaced, so it is read late.
 struct Content {
   const Use* stored = nullptr;
@@ -170,7 +168,7 @@ bool variables_to_ssa(Shader& shader, Impl& impl) {
   // Promoting a variable that holds a pointer may free the one that it points to, for the next round.
   constexpr int max_rounds = 4;
   bool changed = false;
-  for (int round = 0; round < max_rounds && std::ranges::any_of(shader.variables, is_private); ++round) {
+  for (int round = 0; round < max_rounds && has_private_variables(shader); ++round) {
     PrivateAccesses found = find_private_accesses(shader, impl);
     const bool stores_pointer = found.stores_pointer;
     if (!Promoter(shader, std::move(found)).run()) break;
