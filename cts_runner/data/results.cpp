@@ -17,12 +17,8 @@ Result parse_result(const Fields& fields) {
     fail(ErrorKind::invalid_input, "'{}' is not a status, such as Pass, Fail, Crash or Timeout", printable(fields[1]));
   }
   Result result{.name = fields[0], .status = *status};
-  if (fields.size() > 2 && !fields[2].empty()) {
-    const char* end = fields[2].data() + fields[2].size();
-    if (std::from_chars(fields[2].data(), end, result.seconds).ptr != end) {
-      fail(ErrorKind::invalid_input, "'{}' is not a time in seconds; start a comment with #", printable(fields[2]));
-    }
-  }
+  // A baseline may have a remark in place of the time, which then stays 0.
+  if (fields.size() > 2) std::from_chars(fields[2].data(), fields[2].data() + fields[2].size(), result.seconds);
   if (fields.size() > 3) result.detail = fields[3];
   return result;
 }

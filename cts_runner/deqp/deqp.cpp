@@ -32,7 +32,7 @@ void Deqp::run(CaseNames cases, Logging logging, const Report& report) {
   while (!cases.empty()) {
     const size_t count_before = cases.size();
     CaseNames logged;
-    const SessionEnd end = run_once(cases, logging, [&](const Attempt& attempt) {
+    const SessionEnd end = run_once(cases, logging, setup_.timeout, [&](const Attempt& attempt) {
       auto name = cases.extract(attempt.name);
       if (name && deliver(attempt, report)) logged.insert(std::move(name));
     });
@@ -65,19 +65,21 @@ Command Deqp::command(Logging logging, std::initializer_list<std::string> more_a
   return result;
 }
 
-SessionEnd Deqp::run_once(const CaseNames& cases, Logging logging, const std::function<void(const Attempt&)>& report) {
+SessionEnd Deqp::run_once(const CaseNames& cases, Logging logging, Seconds timeout,
+                          const std::function<void(const Attempt&)>& report) {
   write_file(case_list_, [&](std::ostream& out) {
     for (const std::string_view name : cases) out << name << '\n';
   });
   const Command batch =
       command(logging, {"--deqp-caselist-file=" + case_list_.native(), "--deqp-log-filename=" + qpa_log_.native()});
-  return run_session(batch, {.timeout = setup_.timeout, .case_count = cases.size()}, report);
+  return run_session(batch, {.timeout = timeout, .case_count = cases.size()}, report);
 }
 
 // Given a name that it does not know, deqp creates and destroys a device, and does no more.
 void Deqp::check_that_it_starts(std::string_view any_case) {
   const std::string name = fmt::format("{}.no_such_case", any_case.substr(0, any_case.find('.')));
-  const SessionEnd end = run_once({name}, Logging::brief, [](const Attempt&) {});
+  constexpr Seconds grace(10);  // A short time-out must not make a slow start look like a broken driver.
+  const SessionEnd end = run_once({name}, Logging::brief, setup_.timeout + grace, [](const Attempt&) {});
   if (!end.stray_failure) return;
   fail(ErrorKind::invalid_input, "{} fails even with no case to run: {}. It printed:\n{}",
        setup_.command.program.native(), end.stray_failure->detail, trim(end.stray_failure->output));

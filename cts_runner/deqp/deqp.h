@@ -33,7 +33,8 @@ class Deqp {
 
  private:
   Command command(Logging logging, std::initializer_list<std::string> more_arguments) const;
-  SessionEnd run_once(const CaseNames& cases, Logging logging, const std::function<void(const Attempt&)>& report);
+  SessionEnd run_once(const CaseNames& cases, Logging logging, Seconds timeout,
+                      const std::function<void(const Attempt&)>& report);
   void check_that_it_starts(std::string_view any_case);
   void isolate(const CaseNames& cases, Attempt failure, Logging logging, const Report& report);
   bool deliver(const Attempt& attempt, const Report& report) const;

@@ -60,6 +60,7 @@ class Session {
     } else if (const std::optional<Verdict> verdict = parse_verdict(line); verdict && started_ > 0) {
       end_case(*verdict);
     }
+    if (line.starts_with("FATAL ERROR: ")) fatal_error_ = printable(line.substr(0, longest_detail));
     done_ = done_ || line == "DONE!";
     aborted_ = aborted_ || line.ends_with("ABORTED!");
     attempt_.output.append(line) += '\n';
@@ -87,6 +88,7 @@ class Session {
   void start_case(std::string_view name) {
     if (started_++ > 0) report_(attempt_);
     attempt_ = {.name = std::string(name), .status = Status::fail, .detail = "deqp printed no result"};
+    fatal_error_.clear();
     in_case_ = true;
     last_event_ = Clock::now();
   }
@@ -106,6 +108,8 @@ class Session {
     attempt.seconds += Seconds(Clock::now() - last_event_).count();
     if (exit.timed_out) {
       attempt.detail = fmt::format("deqp made no progress for {} s{}", options_.timeout.count(), when);
+    } else if (!fatal_error_.empty()) {  // deqp follows it by killing itself, so the signal would mislead.
+      attempt.detail = fmt::format("deqp gave up{} with {}", when, fatal_error_);
     } else if (exit.signal != 0) {
       attempt.detail = fmt::format("deqp was killed by signal {} ({}){}", exit.signal, strsignal(exit.signal), when);
     } else {
@@ -116,6 +120,7 @@ class Session {
   const SessionOptions& options_;
   const std::function<void(const Attempt&)>& report_;
   Attempt attempt_;
+  std::string fatal_error_;
   Clock::time_point last_event_ = Clock::now();
   size_t started_ = 0;
   bool in_case_ = false;

@@ -28,7 +28,8 @@ bool has_state(const std::string& name) { return std::ifstream(variable("FAKE_ST
 
 [[noreturn]] void die(const std::string& message) {
   std::printf("FATAL ERROR: %s\n", message.c_str());
-  std::exit(1);
+  std::raise(SIGKILL);
+  std::abort();
 }
 
 [[noreturn]] void crash() {

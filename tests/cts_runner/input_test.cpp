@@ -17,7 +17,7 @@ TEST_CASE_FIXTURE(Workspace, "every input works as people save it") {
   write("cases.txt",
         mark + "vk.a.fail\r\n\r\n# A \"comment\r\n\t vk.b.crash  # why\r\nvk.a.fail\r\nvk.c.fail \r\nvk.d.fail");
   write("baseline.csv",
-        mark + "Test,Status,\r\n,,\r\n # note\r\n vk.a.fail , Fail # bug 7\r\n\"vk.d.fail\",\"Fail\",\r\n");
+        mark + "Test,Status,\r\n,,\r\n # note\r\n vk.a.fail , Fail, a remark # bug 7\r\n\"vk.d.fail\",\"Fail\",\r\n");
   write("skips.txt", mark + " crash$ \r\n\r\n  \r\n# .*\r\n");
   write("flakes.txt", mark + "\r\nvk\\.c  # sometimes\r\n");
   CHECK(run({"--baseline", "baseline.csv", "--skips", "skips.txt", "--flakes", "flakes.txt"}).code == 0);
@@ -67,7 +67,6 @@ TEST_CASE_FIXTURE(Workspace, "bad baselines and patterns are refused with their 
   };
   check_file("--baseline", "vk.a.b,Fail\nvk.a.c,Broken\n", "file:2: 'Broken' is not a status");
   check_file("--baseline", "vk.a.b\n", "file:1: expected a comma and a status");
-  check_file("--baseline", "vk.a.b,Fail,soon\n", "file:1: 'soon' is not a time");
   check_file("--baseline", "vk.a.b,Fail\nvk.a.b,Crash\n", "vk.a.b is both Fail and Crash in file");
   check_file("--skips", "fine\n(open\n", "file:2: bad regular expression");
   check_error(run({"--flakes", "state"}), "cannot read state: Is a directory");

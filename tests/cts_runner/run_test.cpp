@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Workspace, "a driver that cannot start stops the run, and no c
   write("state/broken", "");
   const Outcome outcome = run();
   CHECK(outcome.code == 2);
-  CHECK(contains(outcome.err, "VK_ERROR_INCOMPATIBLE_DRIVER"));
+  CHECK(contains(outcome.err, "gave up outside any case with FATAL ERROR: VK_ERROR_INCOMPATIBLE_DRIVER"));
   CHECK_FALSE(exists("out/results.csv"));
   remove("state/broken");
   CHECK(run().code == 0);
