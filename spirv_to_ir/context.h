@@ -1,0 +1,73 @@
+// The state that the parts of the front end share while they translate one entry point.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "ir/builder.h"
+#include "ir/limits.h"
+#include "spirv_to_ir/ids.h"
+#include "spirv_to_ir/spirv_to_ir.h"
+
+namespace scoria::spirv {
+
+// A variable whose first contents are stored when the entry point starts.
+struct Initializer {
+  const Pointer* variable;
+  Id value;
+};
+
+struct Call {
+  uint32_t caller;  // Both are indices into Shader::functions.
+  uint32_t callee;
+  uint32_t offset;
+};
+
+struct FunctionState {
+  uint32_t index = 0;
+  const Pointer* result = nullptr;             // Where its result goes, if it has one.
+  std::unordered_map<Id, Id> constant_tables;  // From a variable to the one constant that it ever holds.
+};
+
+struct Context {
+  Context(Binary& module, const Options& chosen, ir::Shader& target)
+      : binary(module),
+        options(chosen),
+        shader(target),
+        b(target, ir::Cursor::at_end(target.functions.emplace_back().impl.body)),
+        ids(arena, module.read_header()) {}
+
+  const Type& type(Id id) { return *ids.get<TypeName>(id).type; }
+
+  // Counts work on the parts of composites, of which a few words can ask for any amount.
+  void spend(size_t scalars) {
+    scalars_handled += scalars;
+    check_limit(scalars_handled, limits::scalars_handled, "the number of scalars that instructions handle");
+  }
+  void check_instruction_count() const {
+    check_limit(shader.id_count(), ir::limits::instructions, "the number of scalar instructions");
+  }
+  template <typename T>
+  std::span<T> allocate(size_t count) {
+    spend(count * divide_up(sizeof(T), sizeof(ir::Value)));
+    return arena.make_array<T>(count);
+  }
+
+  Binary& binary;
+  const Options& options;
+  ir::Shader& shader;
+  ir::Builder b;
+  Arena arena;
+  Ids ids;
+  uint64_t scalars_handled = 0;
+
+  Layout shared_layout = Layout::natural;
+  std::vector<Initializer> initializers;
+  std::unordered_map<Id, const Pointer*> table_of_constant;
+  std::vector<std::optional<uint32_t>> demoted;  // By IR id: the variable that carries it out of its block.
+  std::vector<Id> functions;                     // As Shader::functions.
+  std::vector<Call> calls;
+  FunctionState function;
+};
+
+}  // namespace scoria::spirv

@@ -1,0 +1,91 @@
+#include "spirv_to_ir/entry_point.h"
+
+#include "spirv_to_ir/values.h"
+#include "spirv_to_ir/variables.h"
+
+namespace scoria::spirv {
+namespace {
+
+spv::ExecutionModel execution_model(ir::Stage stage) {
+  if (stage != ir::Stage::compute) unsupported("only compute shaders are supported yet");
+  return spv::ExecutionModel::GLCompute;
+}
+
+const Instruction& find_entry_point(Context& context, std::span<const Instruction> entry_points) {
+  const auto model = static_cast<uint32_t>(execution_model(context.options.stage));
+  for (const Instruction& entry : entry_points) {
+    context.binary.blame(entry.offset);
+    if (entry[0] == model && entry.string(2) == context.options.entry_point) return entry;
+  }
+  if (entry_points.empty()) context.binary.blame(0);
+  invalid("the module has no entry point named \"{}\" for this stage", context.options.entry_point);
+}
+
+using Size = std::array<uint64_t, 3>;
+
+void apply_mode(Context& context, const Instruction& in, std::optional<Size>& workgroup_size) {
+  using enum spv::ExecutionMode;
+  const auto constant = [&](size_t index) { return integer_constant(context, in[index]); };
+  switch (static_cast<spv::ExecutionMode>(in[1])) {
+    case LocalSize: workgroup_size = {in[2], in[3], in[4]}; return;
+    case LocalSizeId: workgroup_size = {constant(2), constant(3), constant(4)}; return;
+    case SignedZeroInfNanPreserve: context.shader.info.preserve_special_floats |= in[2] & (16 | 32 | 64); return;
+    case DenormFlushToZero: unsupported("the execution mode DenormFlushToZero is not supported");
+    case RoundingModeRTZ: unsupported("the execution mode RoundingModeRTZ is not supported");
+    default: return;  // Hints, and what the IR always does: DenormPreserve and RoundingModeRTE.
+  }
+}
+
+Size read_size_constant(Context& context, Id id) {
+  const Type& type = type_of(context, id);
+  if (type.scalar_kind != Kind::integer || type.scalars != 3) invalid("WorkgroupSize is not a vector of 3 integers");
+  const Scalars size = value_of(context, id);
+  return {size[0]->literal(), size[1]->literal(), size[2]->literal()};
+}
+
+void set_workgroup_size(ir::ShaderInfo& info, const Size& size) {
+  for (size_t axis = 0; axis < size.size(); ++axis) {
+    if (size[axis] == 0) invalid("the workgroup size is 0 along an axis");
+    check_limit(size[axis], ir::limits::workgroup_invocations, "the workgroup size along an axis");
+    info.workgroup_size[axis] = size[axis];
+  }
+  check_limit(info.workgroup_invocations(), ir::limits::workgroup_invocations, "the workgroup size");
+}
+
+// Shared blocks with explicit layouts overlap, so zeroing one matters even if only the others are used.
+void create_zeroed_blocks(Context& context, const Instruction& entry) {
+  const size_t name_words = entry.string(2).size() / 4 + 1;
+  for (const Id id : entry.skip(2 + name_words).operands) {
+    const Object& variable = context.ids.get<Object>(id);
+    if (variable.form == Object::Form::global && variable.initializer &&
+        variable.type->storage == spv::StorageClass::Workgroup) {
+      create_global(context, id);
+    }
+  }
+}
+
+}  // namespace
+
+Id set_up_entry_point(Context& context, const EntryPointDeclarations& declarations) {
+  const Instruction& entry = find_entry_point(context, declarations.entry_points);
+  std::optional<Size> workgroup_size;
+  for (const Instruction& mode : declarations.execution_modes) {
+    context.binary.blame(mode.offset);
+    if (mode[0] == entry[1]) apply_mode(context, mode, workgroup_size);
+  }
+
+  context.binary.blame(entry.offset);
+  if (declarations.workgroup_size) workgroup_size = read_size_constant(context, declarations.workgroup_size);
+  if (!workgroup_size) invalid("the entry point has no workgroup size");
+  ir::ShaderInfo& info = context.shader.info;
+  info.stage = context.options.stage;
+  info.subgroup_size = context.options.subgroup_size;
+  set_workgroup_size(info, *workgroup_size);
+  if (context.shared_layout == Layout::decorated) create_zeroed_blocks(context, entry);
+
+  const Type& type = *context.ids.get<Function>(entry[1]).type;
+  if (type.element->kind != Kind::void_ || !type.members.empty()) invalid("the entry point has parameters or a result");
+  return entry[1];
+}
+
+}  // namespace scoria::spirv

@@ -1,0 +1,40 @@
+// The tables that say how to translate each operation, one for each file of this folder.
+#pragma once
+
+#include "spirv_to_ir/operations/operation.h"
+
+namespace scoria::spirv {
+
+using Translate = void (*)(Operation& op);
+
+struct Rule {
+  spv::Op opcode;
+  Translate translate;
+};
+
+std::span<const Rule> access_rules();
+std::span<const Rule> arithmetic_rules();
+std::span<const Rule> atomic_rules();
+std::span<const Rule> composite_rules();
+std::span<const Rule> conversion_rules();
+std::span<const Rule> integer_rules();
+std::span<const Rule> matrix_rules();
+std::span<const Rule> subgroup_rules();
+
+// OpExtInst, whose one semantic set is GLSL.std.450.
+void translate_extended(Operation& op);
+
+// An IR operation on each component, whose operands all have the result's shape.
+void componentwise(Operation& op, Kind kind, ir::Op alu);
+
+template <ir::Op alu>
+void on_floats(Operation& op) {
+  componentwise(op, Kind::floating, alu);
+}
+
+template <ir::Op alu>
+void on_integers(Operation& op) {
+  componentwise(op, Kind::integer, alu);
+}
+
+}  // namespace scoria::spirv

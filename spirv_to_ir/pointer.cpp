@@ -1,0 +1,171 @@
+#include "spirv_to_ir/pointer.h"
+
+#include "spirv_to_ir/values.h"
+#include "spirv_to_ir/variables.h"
+
+namespace scoria::spirv {
+namespace {
+
+using ir::Space;
+
+Space space_of(spv::StorageClass storage) {
+  switch (storage) {
+    case spv::StorageClass::Function:
+    case spv::StorageClass::Private: return Space::private_;
+    case spv::StorageClass::Workgroup: return Space::shared;
+    case spv::StorageClass::Uniform:
+    case spv::StorageClass::StorageBuffer: return Space::buffer;
+    case spv::StorageClass::PhysicalStorageBuffer: return Space::global;
+    case spv::StorageClass::PushConstant: return Space::push_constant;
+    case spv::StorageClass::Input: return Space::input;
+    default: unsupported("storage class {} is not supported", static_cast<uint32_t>(storage));
+  }
+}
+
+Layout layout_of(const Context& context, Space space) {
+  if (space == Space::shared) return context.shared_layout;
+  return space == Space::private_ || space == Space::input ? Layout::natural : Layout::decorated;
+}
+
+uint32_t checked_offset(uint64_t offset) {
+  check_limit(offset, INT32_MAX, "a constant byte offset");
+  return offset;
+}
+
+// Indices are signed, whatever their type says.
+void append_step(Context& context, Pointer& pointer, ir::Value index, uint32_t stride, uint32_t length) {
+  if (stride == 0) return;
+  if (index->bits < 32) index = context.b.convert(ir::Op::i2i, 32, index);
+  const std::span steps = context.allocate<Step>(pointer.steps.size() + 1);
+  std::ranges::copy(pointer.steps, steps.begin());
+  steps.back() = {checked_offset(pointer.offset), index, stride, length};
+  pointer.steps = steps;
+  pointer.offset = 0;
+}
+
+bool is_constant_offset(const Pointer& pointer, ir::Value index) {
+  if (!index->is_constant() || index->signed_literal() < 0) return false;
+  const uint64_t length = pointer.pointee->kind == Kind::runtime_array ? INT32_MAX : pointer.pointee->length;
+  return index->literal() < length && pointer.offset + index->literal() * pointer.stride() <= INT32_MAX / 2;
+}
+
+Pointer select_descriptor(Context& context, Pointer pointer, ir::Value index) {
+  pointer.root = Pointer::Root::buffer;
+  pointer.base = index->bits == 32 ? index : context.b.convert(ir::Op::u2u, 32, index);
+  pointer.pointee = pointer.pointee->element;
+  return pointer;
+}
+
+ir::Value emit_root(Context& context, const Pointer& pointer) {
+  ir::Builder& b = context.b;
+  switch (pointer.root) {
+    case Pointer::Root::variable: return b.variable_ptr(pointer.variable);
+    case Pointer::Root::buffer:
+      return b.emit(ir::Op::buffer_ptr, 64, {in_scope(context, pointer.base)}, {pointer.set, pointer.binding});
+    case Pointer::Root::buffer_array: unsupported("a whole array of buffers can only be indexed");
+    case Pointer::Root::value: break;
+  }
+  ir::Value base = in_scope(context, pointer.base);
+  return base->op == ir::Op::parameter ? base : b.emit(ir::Op::ptr_cast, 64, {base}, ir::immediates(pointer.space));
+}
+
+}  // namespace
+
+uint32_t Pointer::stride() const {
+  if (pointee->kind == Kind::vector && matrix.row_major) return matrix.stride;
+  if (pointee->kind == Kind::matrix && matrix.stride != 0) return matrix.row_major ? pointee->bits / 8 : matrix.stride;
+  return pointee->stride[layout];
+}
+
+Pointer Pointer::part(uint32_t index) const {
+  Pointer result = *this;
+  result.pointee = &pointee->part(index);
+  if (pointee->kind != Kind::structure) {
+    result.offset += uint64_t{index} * stride();
+    return result;
+  }
+  const Member& member = pointee->members[index];
+  result.offset += member.offset[layout];
+  if (layout == Layout::decorated) result.matrix = member.matrix;
+  result.apply(member.decorations);
+  return result;
+}
+
+void Pointer::apply(const Decorations& decorations) {
+  using enum spv::Decoration;
+  if (!others_can_write()) return;
+  if (decorations.has(Volatile) || decorations.has(Coherent)) access = ir::Access::volatile_;
+  // Another name for the same memory may write it, and device addresses alias unless they say otherwise.
+  may_alias |= decorations.has(Aliased) || space != Space::buffer;
+  if (decorations.has(NonWritable) && !may_alias && access == ir::Access::plain) access = ir::Access::read_only;
+}
+
+Pointer typed_pointer(const Context& context, const Type& type) {
+  const Type& pointee = pointee_of(type);
+  const Space space = space_of(type.storage);
+  return {.pointee = &pointee,
+          .space = space,
+          .access = space == Space::push_constant ? ir::Access::read_only : ir::Access::plain,
+          .layout = layout_of(context, space)};
+}
+
+Pointer pointer_from_value(const Context& context, const Type& type, ir::Value value) {
+  Pointer pointer = typed_pointer(context, type);
+  pointer.root = Pointer::Root::value;
+  pointer.base = value;
+  pointer.may_alias = true;
+  return pointer;
+}
+
+Pointer pointer_of(Context& context, Id id) {
+  const Object& object = context.ids.get<Object>(id);
+  if (object.form == Object::Form::global) create_global(context, id);
+  if (object.form == Object::Form::pointer) return *object.pointer;
+  Pointer pointer = pointer_from_value(context, *object.type, nullptr);
+  pointer.base = defined_scalars(context, id)[0];
+  return pointer;
+}
+
+void define_pointer(Context& context, Id id, const Type& type, const Pointer& pointer) {
+  context.ids.define(id, Object{&type, Object::Form::pointer, {}, context.arena.make<Pointer>(pointer)});
+}
+
+Pointer index_into(Context& context, const Pointer& pointer, ir::Value index) {
+  const Type& type = *pointer.pointee;
+  if (pointer.root == Pointer::Root::buffer_array) return select_descriptor(context, pointer, index);
+  if (!type.is_composite()) invalid("an index goes into {}, which has no parts", name_of(type.kind));
+  if (type.kind == Kind::structure) {
+    if (!index->is_constant() || index->literal() >= type.length) invalid("an index names no member of its structure");
+    return pointer.part(index->literal());
+  }
+  if (is_constant_offset(pointer, index)) return pointer.part(index->literal());
+  Pointer result = pointer.part(0);
+  append_step(context, result, index, pointer.stride(), type.length);
+  return result;
+}
+
+Pointer step_over(Context& context, const Pointer& pointer, ir::Value index, uint32_t stride) {
+  if (index->is_constant(0)) return pointer;
+  // Starting from a value keeps chains as short as types are deep, however many of these follow one another.
+  Pointer result = pointer;
+  result.base = emit_address(context, pointer);
+  result.root = Pointer::Root::value;
+  result.steps = {};
+  result.offset = 0;
+  append_step(context, result, index, stride, 0);
+  return result;
+}
+
+ir::Value emit_address(Context& context, const Pointer& pointer) {
+  ir::Builder& b = context.b;
+  ir::Value address = emit_root(context, pointer);
+  const auto advance = [&](uint32_t offset) { return offset ? b.ptr_offset(pointer.space, address, offset) : address; };
+  context.spend(pointer.steps.size());
+  for (const Step& step : pointer.steps) {
+    address = advance(step.offset);
+    address = b.ptr_element(pointer.space, address, in_scope(context, step.index), step.stride, step.length);
+  }
+  return advance(checked_offset(pointer.offset));
+}
+
+}  // namespace scoria::spirv

@@ -1,0 +1,23 @@
+#include "spirv_to_ir/spirv_to_ir.h"
+
+#include "spirv_to_ir/body/functions.h"
+#include "spirv_to_ir/declarations.h"
+#include "spirv_to_ir/variables.h"
+
+namespace scoria::spirv {
+
+std::unique_ptr<ir::Shader> spirv_to_ir(std::span<const uint32_t> words, const Options& options) {
+  auto shader = std::make_unique<ir::Shader>();
+  Binary binary(words);
+  try {
+    Context context(binary, options, *shader);
+    const Id entry_point = set_up_entry_point(context, read_declarations(context));
+    translate_functions(context, entry_point);
+    emit_initializers(context);
+  } catch (const Error& error) {
+    fail(error.kind(), "{}: {}", binary.describe_blamed(), error.what());
+  }
+  return shader;
+}
+
+}  // namespace scoria::spirv
