@@ -26,7 +26,7 @@ class LoweredOperation {
  public:
   // The operands are loaded, but for the second if `constant` is given.
   LoweredOperation(Op op, unsigned bits, unsigned source_bits, std::optional<uint64_t> constant = {}) {
-    Impl& impl = shader_.functions.emplace_back("main").impl;
+    Impl& impl = shader_.functions.emplace_back().impl;
     Builder b(shader_, Cursor::at_end(impl.body));
     std::vector<Value> operands;
     for (uint32_t i = 0; i < info(op).operands; ++i) {

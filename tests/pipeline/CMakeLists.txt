@@ -1,0 +1,1 @@
+scoria_test(pipeline scoria_pipeline scoria_pass_check scoria_shader_source)
