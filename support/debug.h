@@ -9,10 +9,11 @@
 namespace scoria {
 
 // X(enumerator, name, help)
-#define SCORIA_DEBUG_FLAGS(X)                                         \
-  X(ir, "ir", "print each shader's final IR")                         \
-  X(passes, "passes", "print the IR after each pass that changed it") \
-  X(assembly, "asm", "print each shader's disassembly")               \
+#define SCORIA_DEBUG_FLAGS(X)                                          \
+  X(errors, "errors", "print why a call failed or a device is absent") \
+  X(ir, "ir", "print each shader's final IR")                          \
+  X(passes, "passes", "print the IR after each pass that changed it")  \
+  X(assembly, "asm", "print each shader's disassembly")                \
   X(time, "time", "print the time that each pass took")
 
 enum class DebugFlag : uint8_t {
