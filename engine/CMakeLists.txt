@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+scoria_library(engine scoria_codegen Threads::Threads)

@@ -1,0 +1,86 @@
+// Recorded work. A command carries all the state that it needs, and ends before the next begins, so there is no
+// barrier among them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "codegen/executable.h"
+#include "engine/counter.h"
+#include "engine/query.h"
+#include "support/arena.h"
+
+namespace scoria::engine {
+
+class Kernel;
+
+namespace command {
+
+struct Dispatch {
+  Kernel* kernel = nullptr;
+  const codegen::DispatchState* state = nullptr;
+  const std::byte* indirect = nullptr;  // If set, three words here replace the state's workgroup counts.
+};
+
+struct Copy {
+  std::span<std::byte> destination;
+  const std::byte* source = nullptr;
+};
+
+struct Fill {
+  std::span<uint32_t> destination;
+  uint32_t value = 0;
+};
+
+struct Signal {
+  Point point;
+};
+
+struct Wait {
+  Point point;
+};
+
+struct WriteTimestamp {
+  Query* query = nullptr;
+};
+
+struct ResetQueries {
+  std::span<Query> queries;
+};
+
+struct CopyQueryResults {
+  std::span<const Query> queries;
+  std::byte* destination = nullptr;
+  QueryResultLayout layout;
+};
+
+}  // namespace command
+
+using Command = std::variant<command::Dispatch, command::Copy, command::Fill, command::Signal, command::Wait,
+                             command::WriteTimestamp, command::ResetQueries, command::CopyQueryResults>;
+
+class CommandList {
+ public:
+  std::span<const Command> commands() const { return commands_; }
+  // For the data that commands point to.
+  Arena& arena() { return arena_; }
+
+  void add(const Command& command) { commands_.push_back(command); }
+  // The other list keeps its commands' data, so it must stay as it is while this one is in use.
+  void append(const CommandList& other) {
+    commands_.insert(commands_.end(), other.commands_.begin(), other.commands_.end());
+  }
+  void clear() {
+    commands_ = std::vector<Command>();
+    arena_.release();
+  }
+
+ private:
+  std::vector<Command> commands_;
+  Arena arena_;
+};
+
+}  // namespace scoria::engine

@@ -1,0 +1,45 @@
+#include "engine/execute.h"
+
+#include <cstring>
+
+#include "engine/dispatch.h"
+#include "engine/queue.h"
+#include "engine/transfer.h"
+
+namespace scoria::engine {
+namespace {
+
+struct Executor {
+  Queue& queue;
+  WorkerPool& workers;
+
+  void operator()(const command::Dispatch& dispatch) const {
+    if (!dispatch.indirect) return dispatch.kernel->dispatch(*dispatch.state, workers);
+    codegen::DispatchState state = *dispatch.state;
+    std::memcpy(state.num_workgroups.data(), dispatch.indirect, sizeof(state.num_workgroups));
+    dispatch.kernel->dispatch(state, workers);
+  }
+
+  void operator()(const command::Copy& copy) const { copy_memory(copy.destination, copy.source, workers); }
+  void operator()(const command::Fill& fill) const { fill_memory(fill.destination, fill.value, workers); }
+  void operator()(const command::Signal& signal) const { queue.signal(signal.point); }
+  void operator()(const command::Wait& wait) const { queue.wait_for(wait.point); }
+  void operator()(const command::ResetQueries& reset) const { reset_queries(reset.queries); }
+
+  void operator()(const command::WriteTimestamp& timestamp) const {
+    timestamp.query->value = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+    queue.signal({&timestamp.query->available});
+  }
+
+  void operator()(const command::CopyQueryResults& copy) const {
+    write_query_results(copy.queries, copy.destination, copy.layout);
+  }
+};
+
+}  // namespace
+
+void execute(const CommandList& list, Queue& queue, WorkerPool& workers) {
+  for (const Command& command : list.commands()) std::visit(Executor{queue, workers}, command);
+}
+
+}  // namespace scoria::engine

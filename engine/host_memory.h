@@ -1,0 +1,26 @@
+// A block of zeroed memory. A large one takes no physical pages until they are touched.
+#pragma once
+
+#include <cstddef>
+
+namespace scoria::engine {
+
+class HostMemory {
+ public:
+  static constexpr size_t alignment = 64;
+
+  HostMemory() = default;
+  explicit HostMemory(size_t size);  // Throws std::bad_alloc.
+  HostMemory(HostMemory&& other) noexcept;
+  HostMemory& operator=(HostMemory&& other) noexcept;
+  ~HostMemory();
+
+  std::byte* data() const { return data_; }
+  size_t size() const { return size_; }
+
+ private:
+  std::byte* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+}  // namespace scoria::engine

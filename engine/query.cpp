@@ -1,0 +1,25 @@
+#include "engine/query.h"
+
+#include <cstring>
+
+namespace scoria::engine {
+
+void reset_queries(std::span<Query> queries) {
+  for (Query& query : queries) query.available = 0;
+}
+
+bool write_query_results(std::span<const Query> queries, std::byte* destination, const QueryResultLayout& layout) {
+  const size_t size = layout.wide ? sizeof(uint64_t) : sizeof(uint32_t);
+  bool all_available = true;
+  for (size_t i = 0; i < queries.size(); ++i) {
+    std::byte* result = destination + i * layout.stride;
+    const uint64_t available = queries[i].available;
+    const uint64_t value = queries[i].value;
+    if (available) std::memcpy(result, &value, size);
+    if (layout.with_availability) std::memcpy(result + size, &available, size);
+    all_available = all_available && available;
+  }
+  return all_available;
+}
+
+}  // namespace scoria::engine

@@ -1,0 +1,81 @@
+// Runs batches of commands, one after another, and lets threads wait for what they signal.
+//
+// The queue has a thread, but waking it costs more than a small batch does. So a thread that waits takes its place
+// whenever that cannot make the wait longer: when there is no timeout, and the wait cannot end before the batch does.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "engine/counter.h"
+#include "engine/notifier.h"
+#include "engine/worker_pool.h"
+
+namespace scoria::engine {
+
+class CommandList;
+
+// A command failed, for the reason given. The queue runs nothing more.
+class QueueLost : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+struct Batch {
+  std::vector<Point> waits;
+  std::vector<const CommandList*> lists;
+  std::vector<Point> signals;
+};
+
+struct WaitOptions {
+  uint64_t timeout_ns = UINT64_MAX;
+  bool any = false;  // One of the points is enough.
+};
+
+// Any thread may call any member. Those that submit or wait throw QueueLost once the queue is lost.
+class Queue {
+ public:
+  explicit Queue(const ThreadOptions& options);
+  // Drops the batches that have not begun, and one that is waiting.
+  ~Queue();
+
+  // Never blocks.
+  void submit(Batch batch);
+  void signal(Point point);
+  // Returns false if the time ran out.
+  bool wait(std::span<const Point> points, const WaitOptions& options = {});
+  void wait_for(Point point) { wait({&point, 1}); }
+  void wait_idle();
+  void throw_if_lost() const;
+
+ private:
+  void serve();
+  bool must_run_before(std::span<const Point> points) const;
+  bool run_next(std::unique_lock<std::mutex> lock);
+  void run(const Batch& batch);
+  void lose(const char* cause);
+
+  Clock::duration spin_;
+  WorkerPool workers_;
+
+  mutable std::mutex mutex_;
+  std::deque<Batch> batches_;
+  bool running_ = false;  // Some thread is in run().
+  uint64_t submitted_ = 0;
+  std::string cause_of_loss_;
+
+  Counter finished_ = 0;
+  std::atomic<bool> unclaimed_ = false;  // There is a batch, and nobody is running one.
+  std::atomic<bool> lost_ = false;
+  Notifier work_;      // For the queue's thread.
+  Notifier progress_;  // For those who wait for counters.
+  std::thread thread_;
+};
+
+}  // namespace scoria::engine

@@ -1,0 +1,1 @@
+scoria_test(engine scoria_engine)
