@@ -1,0 +1,32 @@
+find_package(Vulkan REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+find_file(VULKAN_REGISTRY vk.xml HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry REQUIRED)
+
+set(generated_folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(generated entry_points.h entry_points.cpp capabilities.h capabilities.cpp)
+list(TRANSFORM generated PREPEND ${generated_folder}/)
+file(GLOB generator CONFIGURE_DEPENDS generate/*.py generate/*.txt)
+add_custom_command(
+  OUTPUT ${generated}
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generate/generate.py ${VULKAN_REGISTRY} ${generated_folder}
+  DEPENDS ${generator} ${VULKAN_REGISTRY}
+  COMMENT "Generating the driver's tables from vk.xml"
+  VERBATIM)
+add_custom_target(scoria_icd_generated DEPENDS ${generated})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(scoria_icd MODULE ${sources} ${generated})
+add_dependencies(scoria_icd scoria_icd_generated)
+target_include_directories(scoria_icd PRIVATE ${PROJECT_BINARY_DIR})
+target_compile_definitions(scoria_icd PRIVATE SCORIA_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
+                           SCORIA_VERSION_MINOR=${PROJECT_VERSION_MINOR} SCORIA_VERSION_PATCH=${PROJECT_VERSION_PATCH})
+target_link_libraries(scoria_icd PRIVATE scoria_engine scoria_pipeline Vulkan::Headers)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(scoria_icd PRIVATE LINKER:--version-script=${exports},--no-undefined,--as-needed)
+set_target_properties(scoria_icd PROPERTIES OUTPUT_NAME vulkan_scoria LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      LINK_DEPENDS ${exports})
+
+# The loader takes a relative path with a slash as relative to the manifest.
+set(library_path ./libvulkan_scoria.so)
+configure_file(manifest.json.in ${PROJECT_BINARY_DIR}/scoria_icd.json @ONLY)

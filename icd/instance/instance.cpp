@@ -1,0 +1,91 @@
+#include "icd/instance/instance.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+
+#include "icd/api/failure.h"
+#include "icd/instance/properties.h"
+#include "pipeline/registry.h"
+#include "support/comma_list.h"
+
+namespace scoria::icd {
+namespace {
+
+// In the order that SCORIA_DEVICE names them.
+std::vector<const codegen::Backend*> requested_backends(const Instance& instance) {
+  const char* list = std::getenv("SCORIA_DEVICE");
+  std::vector<std::string_view> names = split_comma_list(list ? list : "");
+  if (names.empty()) names = {"cpu"};
+
+  std::vector<const codegen::Backend*> backends;
+  const auto add = [&](const codegen::Backend* backend) {
+    if (std::ranges::count(backends, backend) == 0) backends.push_back(backend);
+  };
+  for (const std::string_view name : names) {
+    try {
+      if (name == "all") {
+        std::ranges::for_each(pipeline::backends(), add);
+      } else {
+        add(&pipeline::find_backend(name));
+      }
+    } catch (const Error& error) {
+      log_error(&instance, "SCORIA_DEVICE", error.what());
+    }
+  }
+  return backends;
+}
+
+std::vector<std::unique_ptr<PhysicalDevice>> make_physical_devices(const Instance& instance) {
+  std::vector<std::unique_ptr<PhysicalDevice>> devices;
+  for (const codegen::Backend* backend : requested_backends(instance)) {
+    if (const auto reason = backend->why_unavailable()) {
+      log_error(&instance, fmt::format("{} is unavailable", backend->info().device_name).c_str(), reason->c_str());
+    } else {
+      devices.push_back(std::make_unique<PhysicalDevice>(instance, *backend));
+    }
+  }
+  return devices;
+}
+
+}  // namespace
+
+Instance::Instance(const VkInstanceCreateInfo& info)
+    : extensions_({info.ppEnabledExtensionNames, info.enabledExtensionCount}, instance_extensions) {
+  if (info.pApplicationInfo) api_version_ = std::max(api_version_, info.pApplicationInfo->apiVersion);
+}
+
+std::span<const std::unique_ptr<PhysicalDevice>> Instance::physical_devices() {
+  const std::lock_guard lock(physical_devices_mutex_);
+  if (!physical_devices_) physical_devices_ = make_physical_devices(*this);
+  return *physical_devices_;
+}
+
+void api::enumerate_instance_version(uint32_t& version) { version = supported_api_version; }
+
+VkResult api::enumerate_instance_layer_properties(OutArray<VkLayerProperties> layers) { return layers.assign_none(); }
+
+VkResult api::enumerate_instance_extension_properties(const char* layer, OutArray<VkExtensionProperties> extensions) {
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : extensions.assign(instance_extensions);
+}
+
+void api::create_instance(const VkInstanceCreateInfo& info, const VkAllocationCallbacks* callbacks,
+                          VkInstance& instance) {
+  instance = Allocator().overridden_by(callbacks).create<Instance>(info);
+}
+
+void api::destroy_instance(Instance* instance, const VkAllocationCallbacks* callbacks) { destroy(instance, callbacks); }
+
+VkResult api::enumerate_physical_devices(Instance& instance, OutArray<VkPhysicalDevice> devices) {
+  return devices.assign(instance.physical_devices(),
+                        [](VkPhysicalDevice& handle, const auto& device) { handle = wrap(device.get()); });
+}
+
+VkResult api::enumerate_physical_device_groups(Instance& instance, OutArray<VkPhysicalDeviceGroupProperties> groups) {
+  return groups.assign(instance.physical_devices(), [](VkPhysicalDeviceGroupProperties& group, const auto& device) {
+    group = {
+        .sType = group.sType, .pNext = group.pNext, .physicalDeviceCount = 1, .physicalDevices = {wrap(device.get())}};
+  });
+}
+
+}  // namespace scoria::icd

@@ -1,0 +1,100 @@
+#include "icd/instance/physical_device.h"
+
+#include <array>
+
+#include "icd/instance/features.h"
+#include "icd/instance/properties.h"
+
+namespace scoria::icd {
+namespace {
+
+constexpr std::array<VkQueueFamilyProperties, 1> queue_families = {{{
+    .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
+    .queueCount = 1,
+    .timestampValidBits = 64,
+    .minImageTransferGranularity = {1, 1, 1},
+}}};
+
+}  // namespace
+
+PhysicalDevice::PhysicalDevice(const Instance& instance, const codegen::Backend& backend)
+    : instance_(instance),
+      backend_(backend),
+      features_(supported_features(backend.info())),
+      core_properties_(make_core_properties(backend.info())),
+      properties_(make_properties(backend.info())) {}
+
+VkResult api::enumerate_device_layer_properties(PhysicalDevice&, OutArray<VkLayerProperties> layers) {
+  return layers.assign_none();
+}
+
+VkResult api::enumerate_device_extension_properties(PhysicalDevice&, const char* layer,
+                                                    OutArray<VkExtensionProperties> extensions) {
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : extensions.assign(device_extensions);
+}
+
+VkResult api::get_physical_device_tool_properties(PhysicalDevice&, OutArray<VkPhysicalDeviceToolProperties> tools) {
+  return tools.assign_none();
+}
+
+void api::get_physical_device_features(PhysicalDevice& device, VkPhysicalDeviceFeatures& features) {
+  write_fields(device.features(), core_features, &features);
+}
+
+void api::get_physical_device_features2(PhysicalDevice& device, VkPhysicalDeviceFeatures2& features) {
+  get_physical_device_features(device, features.features);
+  write_chain(device.features(), features.pNext);
+}
+
+void api::get_physical_device_properties(PhysicalDevice& device, VkPhysicalDeviceProperties& properties) {
+  properties = device.core_properties();
+}
+
+void api::get_physical_device_properties2(PhysicalDevice& device, VkPhysicalDeviceProperties2& properties) {
+  properties.properties = device.core_properties();
+  write_chain(device.properties(), properties.pNext);
+}
+
+void api::get_physical_device_queue_family_properties(PhysicalDevice&, OutArray<VkQueueFamilyProperties> families) {
+  families.assign(queue_families);
+}
+
+void api::get_physical_device_queue_family_properties2(PhysicalDevice&, OutArray<VkQueueFamilyProperties2> families) {
+  families.assign(queue_families, [](VkQueueFamilyProperties2& out, const VkQueueFamilyProperties& family) {
+    out.queueFamilyProperties = family;
+  });
+}
+
+void api::get_physical_device_memory_properties(PhysicalDevice& device, VkPhysicalDeviceMemoryProperties& memory) {
+  memory = {
+      .memoryTypeCount = 1,
+      .memoryTypes = {{.propertyFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                        VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT}},
+      .memoryHeapCount = 1,
+      .memoryHeaps = {{.size = device.properties().maxMemoryAllocationSize, .flags = VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
+  };
+}
+
+void api::get_physical_device_memory_properties2(PhysicalDevice& device, VkPhysicalDeviceMemoryProperties2& memory) {
+  get_physical_device_memory_properties(device, memory.memoryProperties);
+}
+
+// No type of handle can be imported or exported. A type must still be reported as compatible with itself.
+void api::get_physical_device_external_buffer_properties(PhysicalDevice&,
+                                                         const VkPhysicalDeviceExternalBufferInfo& info,
+                                                         VkExternalBufferProperties& properties) {
+  properties.externalMemoryProperties = {.compatibleHandleTypes = info.handleType};
+}
+
+void api::get_physical_device_external_fence_properties(PhysicalDevice&, const VkPhysicalDeviceExternalFenceInfo&,
+                                                        VkExternalFenceProperties& properties) {
+  properties = {.sType = properties.sType, .pNext = properties.pNext};
+}
+
+void api::get_physical_device_external_semaphore_properties(PhysicalDevice&,
+                                                            const VkPhysicalDeviceExternalSemaphoreInfo&,
+                                                            VkExternalSemaphoreProperties& properties) {
+  properties = {.sType = properties.sType, .pNext = properties.pNext};
+}
+
+}  // namespace scoria::icd

@@ -1,0 +1,49 @@
+#include "icd/memory/device_memory.h"
+
+#include "icd/api/failure.h"
+#include "icd/device/device.h"
+
+namespace scoria::icd {
+
+DeviceMemory::DeviceMemory(const Device& device, VkDeviceSize size) {
+  const VkDeviceSize heap_size = device.physical_device().properties().maxMemoryAllocationSize;
+  if (size > heap_size) fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "{} bytes are more than the heap's {}", size, heap_size);
+  try {
+    memory_ = engine::HostMemory(size);
+  } catch (const std::bad_alloc&) {
+    fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "the system refused {} bytes", size);
+  }
+}
+
+void api::allocate_memory(Device& device, const VkMemoryAllocateInfo& info, const VkAllocationCallbacks* callbacks,
+                          VkDeviceMemory& memory) {
+  memory = device.create<DeviceMemory>(callbacks, device, info.allocationSize);
+}
+
+void api::free_memory(Device&, DeviceMemory* memory, const VkAllocationCallbacks* callbacks) {
+  destroy(memory, callbacks);
+}
+
+void api::map_memory(Device&, DeviceMemory* memory, VkDeviceSize offset, VkDeviceSize /*size*/, VkMemoryMapFlags,
+                     void** address) {
+  *address = memory->data() + offset;
+}
+
+void api::unmap_memory(Device&, DeviceMemory*) {}
+void api::flush_mapped_memory_ranges(Device&, std::span<const VkMappedMemoryRange>) {}
+void api::invalidate_mapped_memory_ranges(Device&, std::span<const VkMappedMemoryRange>) {}
+
+void api::get_device_memory_commitment(Device&, DeviceMemory* memory, VkDeviceSize& bytes) { bytes = memory->size(); }
+
+// Addresses cannot be captured and replayed.
+uint64_t api::get_device_memory_opaque_capture_address(Device&, const VkDeviceMemoryOpaqueCaptureAddressInfo&) {
+  return 0;
+}
+
+void api::get_device_group_peer_memory_features(Device&, uint32_t /*heap*/, uint32_t /*local_device*/,
+                                                uint32_t /*remote_device*/, VkPeerMemoryFeatureFlags& features) {
+  features = VK_PEER_MEMORY_FEATURE_COPY_SRC_BIT | VK_PEER_MEMORY_FEATURE_COPY_DST_BIT |
+             VK_PEER_MEMORY_FEATURE_GENERIC_SRC_BIT | VK_PEER_MEMORY_FEATURE_GENERIC_DST_BIT;
+}
+
+}  // namespace scoria::icd

@@ -1,0 +1,95 @@
+#include "icd/pipelines/pipeline.h"
+
+#include <algorithm>
+
+#include "icd/api/failure.h"
+#include "icd/api/structures.h"
+#include "icd/descriptors/pipeline_layout.h"
+#include "icd/device/device.h"
+#include "icd/pipelines/shader_module.h"
+#include "pipeline/compile.h"
+#include "support/float_state.h"
+
+namespace scoria::icd {
+namespace {
+
+std::vector<pipeline::SpecializationValue> read_specialization(const VkSpecializationInfo* info) {
+  std::vector<pipeline::SpecializationValue> values;
+  if (!info) return values;
+  for (const VkSpecializationMapEntry& entry : std::span(info->pMapEntries, info->mapEntryCount)) {
+    if (entry.offset > info->dataSize || entry.size > info->dataSize - entry.offset) {
+      fail(ErrorKind::invalid_input, "specialization constant {} lies outside the data", entry.constantID);
+    }
+    // An entry that the shader does not use may have any size.
+    uint64_t bits = 0;
+    std::copy_n(static_cast<const std::byte*>(info->pData) + entry.offset, std::min(entry.size, sizeof(bits)),
+                reinterpret_cast<std::byte*>(&bits));
+    values.push_back({.id = entry.constantID, .bits = bits});
+  }
+  return values;
+}
+
+// Subgroups are always filled in order, so a request for full ones changes nothing.
+pipeline::Key read_state(const Device& device, const VkComputePipelineCreateInfo& info) {
+  const auto* required = find_extension<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
+      info.stage, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+  return {.entry_point = info.stage.pName,
+          .specialization = read_specialization(info.stage.pSpecializationInfo),
+          .bindings = unwrap(info.layout)->shader_bindings(),
+          .subgroup_size = required ? required->requiredSubgroupSize : 0,
+          .options = device.compile_options()};
+}
+
+std::unique_ptr<codegen::Executable> compile(const Device& device, const VkComputePipelineCreateInfo& info) {
+  if (!info.stage.module) fail(ErrorKind::invalid_input, "the stage has no shader module");
+  const DefaultFloatState float_state;
+  const std::span<const uint32_t> spirv = unwrap(info.stage.module)->words();
+  const pipeline::Key key = pipeline::make_key(read_state(device, info), spirv, device.backend().info());
+  return device.backend().load(pipeline::compile(key, spirv));
+}
+
+void write_feedback(const VkComputePipelineCreateInfo& info, std::chrono::nanoseconds duration) {
+  const auto* request = find_extension<const VkPipelineCreationFeedbackCreateInfo>(
+      info, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+  if (!request) return;
+  const VkPipelineCreationFeedback feedback = {.flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT,
+                                               .duration = static_cast<uint64_t>(duration.count())};
+  *request->pPipelineCreationFeedback = feedback;
+  std::fill_n(request->pPipelineStageCreationFeedbacks, request->pipelineStageCreationFeedbackCount, feedback);
+}
+
+VkResult create_pipeline(Device& device, const VkComputePipelineCreateInfo& info,
+                         const VkAllocationCallbacks* callbacks, VkPipeline& pipeline) try {
+  if (info.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) return VK_PIPELINE_COMPILE_REQUIRED;
+  const auto start = engine::Clock::now();
+  pipeline = device.create<Pipeline>(callbacks, device, info);
+  write_feedback(info, engine::Clock::now() - start);
+  return VK_SUCCESS;
+} catch (...) {
+  return report_failure(&device, "vkCreateComputePipelines");
+}
+
+}  // namespace
+
+Pipeline::Pipeline(const Device& device, const VkComputePipelineCreateInfo& info) : kernel_(compile(device, info)) {}
+
+// A pipeline that fails does not stop the others, unless it asks to. An error outranks VK_PIPELINE_COMPILE_REQUIRED.
+VkResult api::create_compute_pipelines(Device& device, PipelineCache*,
+                                       std::span<const VkComputePipelineCreateInfo> infos,
+                                       const VkAllocationCallbacks* callbacks, std::span<VkPipeline> pipelines) {
+  std::ranges::fill(pipelines, nullptr);
+  VkResult outcome = VK_SUCCESS;
+  for (size_t i = 0; i < infos.size(); ++i) {
+    const VkResult result = create_pipeline(device, infos[i], callbacks, pipelines[i]);
+    if (result == VK_SUCCESS) continue;
+    if (outcome >= VK_SUCCESS) outcome = result;
+    if (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) break;
+  }
+  return outcome;
+}
+
+void api::destroy_pipeline(Device&, Pipeline* pipeline, const VkAllocationCallbacks* callbacks) {
+  destroy(pipeline, callbacks);
+}
+
+}  // namespace scoria::icd
