@@ -23,7 +23,7 @@ struct BindingLayout {
   uint32_t stride = 0;
   uint32_t count = 0;  // An index is clamped below it.
 
-  auto operator<=>(const BindingLayout&) const = default;
+  auto operator<=>(const BindingLayout&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 }  // namespace scoria::ir

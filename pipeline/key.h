@@ -19,7 +19,7 @@ struct SpecializationValue {
   uint32_t id = 0;
   uint64_t bits = 0;  // Zero-extended.
 
-  auto operator<=>(const SpecializationValue&) const = default;
+  auto operator<=>(const SpecializationValue&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Key {
