@@ -42,7 +42,12 @@ void fail_missing(std::string_view part) { fail(ErrorKind::unsupported, "Scoria 
 
 VkResult report_failure(const Instance* instance, const char* command) noexcept {
   const Failure failure = current_failure();
-  log_error(instance, command, failure.cause);
+  try {
+    const std::string text = fmt::format("{}: {}", command, failure.cause);
+    instance ? instance->log().error(text) : print_error(text);
+  } catch (...) {
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  }
   return failure.result;
 }
 

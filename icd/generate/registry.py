@@ -103,7 +103,7 @@ def _variable(element: Element) -> Variable:
 class Registry:
     def __init__(self, path: Path, extension_names: list[str]) -> None:
         root = ElementTree.parse(path).getroot()
-        self._types = {e.get("name") or e.findtext("name", ""): e for e in _children(root, "types/type")}
+        self._types = {e.get("name") or e.findtext(".//name", ""): e for e in _children(root, "types/type")}
         self._commands = {e.get("name") or e.findtext("proto/name", ""): e for e in _children(root, "commands/command")}
         known = {e.attrib["name"]: e for e in root.findall("extensions/extension")}
         self._extensions = {name: known[name] for name in sorted(extension_names)}

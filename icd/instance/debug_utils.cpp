@@ -1,66 +1,76 @@
 #include "icd/instance/debug_utils.h"
 
-#include <fmt/core.h>
-
 #include <cstdio>
-#include <string>
+#include <utility>
 
 #include "icd/instance/instance.h"
 #include "support/debug.h"
 
 namespace scoria::icd {
+namespace {
+
+void send_to(const Log::Messenger& messenger, VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+             VkDebugUtilsMessageTypeFlagsEXT types, const VkDebugUtilsMessengerCallbackDataEXT& data) {
+  if ((messenger.messageSeverity & severity) && (messenger.messageType & types)) {
+    messenger.pfnUserCallback(severity, types, &data, messenger.pUserData);
+  }
+}
+
+void send_error_to(const Log::Messenger& messenger, const std::string& text) {
+  send_to(messenger, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+          {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
+           .pMessageIdName = "Scoria",
+           .pMessage = text.c_str()});
+}
+
+}  // namespace
+
+void print_error(const std::string& text) {
+  if (debug_enabled(DebugFlag::errors)) std::fprintf(stderr, "scoria: %s\n", text.c_str());
+}
+
+void Log::add(const Messenger& messenger) {
+  send_standing_errors(messenger);
+  const std::lock_guard lock(mutex_);
+  messengers_.push_back(&messenger);
+}
+
+void Log::remove(const Messenger& messenger) {
+  const std::lock_guard lock(mutex_);
+  std::erase(messengers_, &messenger);
+}
+
+void Log::error(const std::string& text) const {
+  print_error(text);
+  const std::lock_guard lock(mutex_);
+  for (const Messenger* messenger : messengers_) send_error_to(*messenger, text);
+}
+
+void Log::send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
+               const VkDebugUtilsMessengerCallbackDataEXT& data) const {
+  const std::lock_guard lock(mutex_);
+  for (const Messenger* messenger : messengers_) send_to(*messenger, severity, types, data);
+}
+
+void Log::add_standing_error(std::string text) { print_error(standing_errors_.emplace_back(std::move(text))); }
+
+void Log::send_standing_errors(const Messenger& messenger) const {
+  for (const std::string& text : standing_errors_) send_error_to(messenger, text);
+}
 
 class DebugUtilsMessenger : public Object {
  public:
-  DebugUtilsMessenger(MessengerList& list, const VkDebugUtilsMessengerCreateInfoEXT& info) : list_(list), info_(info) {
-    list_.add(this);
-  }
-  ~DebugUtilsMessenger() { list_.remove(this); }
-
-  void send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
-            const VkDebugUtilsMessengerCallbackDataEXT& data) const {
-    if ((info_.messageSeverity & severity) && (info_.messageType & types)) {
-      info_.pfnUserCallback(severity, types, &data, info_.pUserData);
-    }
-  }
+  DebugUtilsMessenger(Log& log, const Log::Messenger& info) : log_(log), info_(info) { log_.add(info_); }
+  ~DebugUtilsMessenger() { log_.remove(info_); }
 
  private:
-  MessengerList& list_;
-  VkDebugUtilsMessengerCreateInfoEXT info_;
+  Log& log_;
+  Log::Messenger info_;
 };
-
-void MessengerList::add(const DebugUtilsMessenger* messenger) {
-  const std::lock_guard lock(mutex_);
-  messengers_.push_back(messenger);
-}
-
-void MessengerList::remove(const DebugUtilsMessenger* messenger) {
-  const std::lock_guard lock(mutex_);
-  std::erase(messengers_, messenger);
-}
-
-void MessengerList::send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
-                         const VkDebugUtilsMessengerCallbackDataEXT& data) const {
-  const std::lock_guard lock(mutex_);
-  for (const DebugUtilsMessenger* messenger : messengers_) messenger->send(severity, types, data);
-}
-
-void log_error(const Instance* instance, const char* subject, const char* cause) noexcept try {
-  const std::string text = fmt::format("{}: {}", subject, cause);
-  if (debug_enabled(DebugFlag::errors)) std::fprintf(stderr, "scoria: %s\n", text.c_str());
-  if (!instance) return;
-  instance->messengers().send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-                              VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
-                              {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
-                               .pMessageIdName = "Scoria",
-                               .pMessage = text.c_str()});
-} catch (...) {
-  // With no memory for the text, the result code must speak alone.
-}
 
 void api::create_debug_utils_messenger(Instance& instance, const VkDebugUtilsMessengerCreateInfoEXT& info,
                                        const VkAllocationCallbacks* callbacks, VkDebugUtilsMessengerEXT& messenger) {
-  messenger = instance.create<DebugUtilsMessenger>(callbacks, instance.messengers(), info);
+  messenger = instance.create<DebugUtilsMessenger>(callbacks, instance.log(), info);
 }
 
 void api::destroy_debug_utils_messenger(Instance&, DebugUtilsMessenger* messenger,
@@ -71,7 +81,7 @@ void api::destroy_debug_utils_messenger(Instance&, DebugUtilsMessenger* messenge
 void api::submit_debug_utils_message(Instance& instance, VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                      VkDebugUtilsMessageTypeFlagsEXT types,
                                      const VkDebugUtilsMessengerCallbackDataEXT& data) {
-  instance.messengers().send(severity, types, data);
+  instance.log().send(severity, types, data);
 }
 
 // Names, tags and labels are for layers and tools. The driver's messages mention none.

@@ -2,25 +2,36 @@
 #pragma once
 
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "icd/generated/entry_points.h"
 
 namespace scoria::icd {
 
-class MessengerList {
+// Prints the error if SCORIA_DEBUG has `errors`.
+void print_error(const std::string& text);
+
+// An instance's messengers. Every error is also printed.
+class Log {
  public:
-  void add(const DebugUtilsMessenger* messenger);
-  void remove(const DebugUtilsMessenger* messenger);
+  using Messenger = VkDebugUtilsMessengerCreateInfoEXT;
+
+  void add(const Messenger& messenger);
+  void remove(const Messenger& messenger);
+
+  void error(const std::string& text) const;
   void send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
             const VkDebugUtilsMessengerCallbackDataEXT& data) const;
 
- private:
-  mutable std::mutex mutex_;
-  std::vector<const DebugUtilsMessenger*> messengers_;
-};
+  // For an error found while the instance is made, before it can have a messenger. Each hears it when it is added.
+  void add_standing_error(std::string text);
+  void send_standing_errors(const Messenger& messenger) const;
 
-// Tells the instance's messengers, and stderr if SCORIA_DEBUG has `errors`. The instance may be null.
-void log_error(const Instance* instance, const char* subject, const char* cause) noexcept;
+ private:
+  std::vector<std::string> standing_errors_;
+  mutable std::mutex mutex_;
+  std::vector<const Messenger*> messengers_;
+};
 
 }  // namespace scoria::icd

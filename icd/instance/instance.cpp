@@ -4,16 +4,17 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "icd/api/failure.h"
+#include "icd/api/structures.h"
 #include "icd/instance/properties.h"
 #include "pipeline/registry.h"
 #include "support/comma_list.h"
+#include "support/error.h"
 
 namespace scoria::icd {
 namespace {
 
 // In the order that SCORIA_DEVICE names them.
-std::vector<const codegen::Backend*> requested_backends(const Instance& instance) {
+std::vector<const codegen::Backend*> requested_backends(Log& log) {
   const char* list = std::getenv("SCORIA_DEVICE");
   std::vector<std::string_view> names = split_comma_list(list ? list : "");
   if (names.empty()) names = {"cpu"};
@@ -30,22 +31,10 @@ std::vector<const codegen::Backend*> requested_backends(const Instance& instance
         add(&pipeline::find_backend(name));
       }
     } catch (const Error& error) {
-      log_error(&instance, "SCORIA_DEVICE", error.what());
+      log.add_standing_error(fmt::format("SCORIA_DEVICE: {}", error.what()));
     }
   }
   return backends;
-}
-
-std::vector<std::unique_ptr<PhysicalDevice>> make_physical_devices(const Instance& instance) {
-  std::vector<std::unique_ptr<PhysicalDevice>> devices;
-  for (const codegen::Backend* backend : requested_backends(instance)) {
-    if (const auto reason = backend->why_unavailable()) {
-      log_error(&instance, fmt::format("{} is unavailable", backend->info().device_name).c_str(), reason->c_str());
-    } else {
-      devices.push_back(std::make_unique<PhysicalDevice>(instance, *backend));
-    }
-  }
-  return devices;
 }
 
 }  // namespace
@@ -53,12 +42,17 @@ std::vector<std::unique_ptr<PhysicalDevice>> make_physical_devices(const Instanc
 Instance::Instance(const VkInstanceCreateInfo& info)
     : extensions_({info.ppEnabledExtensionNames, info.enabledExtensionCount}, instance_extensions) {
   if (info.pApplicationInfo) api_version_ = std::max(api_version_, info.pApplicationInfo->apiVersion);
-}
-
-std::span<const std::unique_ptr<PhysicalDevice>> Instance::physical_devices() {
-  const std::lock_guard lock(physical_devices_mutex_);
-  if (!physical_devices_) physical_devices_ = make_physical_devices(*this);
-  return *physical_devices_;
+  for (const codegen::Backend* backend : requested_backends(log_)) {
+    if (const auto reason = backend->why_unavailable()) {
+      log_.add_standing_error(fmt::format("{} is unavailable: {}", backend->info().device_name, *reason));
+    } else {
+      physical_devices_.push_back(std::make_unique<PhysicalDevice>(*this, *backend));
+    }
+  }
+  if (const auto* messenger =
+          find_extension<const Log::Messenger>(info, VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT)) {
+    log_.send_standing_errors(*messenger);
+  }
 }
 
 void api::enumerate_instance_version(uint32_t& version) { version = supported_api_version; }

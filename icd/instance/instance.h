@@ -2,8 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,18 +21,15 @@ class Instance : public Object {
   // The newest version that the program said it would use.
   uint32_t api_version() const { return api_version_; }
   const EnabledExtensions& extensions() const { return extensions_; }
-  MessengerList& messengers() { return messengers_; }
-  const MessengerList& messengers() const { return messengers_; }
-
-  // They are made on first use, by when the program can have a messenger to hear why one is absent.
-  std::span<const std::unique_ptr<PhysicalDevice>> physical_devices();
+  Log& log() { return log_; }
+  const Log& log() const { return log_; }
+  std::span<const std::unique_ptr<PhysicalDevice>> physical_devices() const { return physical_devices_; }
 
  private:
   uint32_t api_version_ = VK_API_VERSION_1_0;
   EnabledExtensions extensions_;
-  MessengerList messengers_;
-  std::mutex physical_devices_mutex_;
-  std::optional<std::vector<std::unique_ptr<PhysicalDevice>>> physical_devices_;
+  Log log_;
+  std::vector<std::unique_ptr<PhysicalDevice>> physical_devices_;
 };
 
 }  // namespace scoria::icd
