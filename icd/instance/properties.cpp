@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <cstring>
 
 #include "icd/api/structures.h"
@@ -21,10 +22,17 @@ void derive_uuid(uint8_t (&uuid)[VK_UUID_SIZE], std::string_view name) {
   std::memcpy(uuid, &hash, sizeof(uuid));
 }
 
+// Scoria is not certified, and says so with 0.0.0.0. wgpu hides such a driver, so a user may ask for another answer.
+VkConformanceVersion conformance_version() {
+  const char* value = std::getenv("SCORIA_ASSUME_CONFORMANT");
+  return value && std::string_view(value) == "1" ? VkConformanceVersion{.major = 1} : VkConformanceVersion{};
+}
+
 void add_identity(Properties& properties, const codegen::TargetInfo& target) {
   const std::string build = to_string(pipeline::build_id());
   derive_uuid(properties.deviceUUID, target.device_name);
   derive_uuid(properties.driverUUID, build);
+  properties.conformanceVersion = conformance_version();
   copy_string(properties.driverName, "Scoria");
   copy_string(properties.driverInfo, fmt::format("{}.{}.{} (compiler {:.8})", SCORIA_VERSION_MAJOR,
                                                  SCORIA_VERSION_MINOR, SCORIA_VERSION_PATCH, build));
