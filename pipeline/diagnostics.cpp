@@ -34,7 +34,8 @@ void check_pass(std::string_view name, const ir::Shader& shader, const std::stri
 }  // namespace
 
 void Diagnostics::before(std::string_view name, const ir::Shader& shader) {
-  if (checked_build) text_before_ = ir::print_shader(shader);
+  // The front end starts from nothing, and its result may print as an empty shader does.
+  if (checked_build) text_before_ = name == "spirv_to_ir" ? "" : ir::print_shader(shader);
   observer_.before(name, shader);
   if (debug_enabled(DebugFlag::time)) pass_start_ = Clock::now();
 }
