@@ -26,7 +26,8 @@ void check_pass(std::string_view name, const ir::Shader& shader, const std::stri
   } catch (const Error& error) {
     fail(ErrorKind::internal, "{} left invalid IR: {}", name, error.what());
   }
-  if (changed != (ir::print_shader(shader) != text_before)) {
+  // The front end always counts as a change, though an empty main prints as no shader does.
+  if (name != "spirv_to_ir" && changed != (ir::print_shader(shader) != text_before)) {
     fail(ErrorKind::internal, "{} claims that it changed {}, which is untrue", name, changed ? "the IR" : "nothing");
   }
 }
@@ -34,8 +35,7 @@ void check_pass(std::string_view name, const ir::Shader& shader, const std::stri
 }  // namespace
 
 void Diagnostics::before(std::string_view name, const ir::Shader& shader) {
-  // The front end starts from nothing, and its result may print as an empty shader does.
-  if (checked_build) text_before_ = name == "spirv_to_ir" ? "" : ir::print_shader(shader);
+  if (checked_build) text_before_ = ir::print_shader(shader);
   observer_.before(name, shader);
   if (debug_enabled(DebugFlag::time)) pass_start_ = Clock::now();
 }
