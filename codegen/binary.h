@@ -26,8 +26,8 @@ struct LineEntry {
 };
 
 struct Binary {
-  std::vector<std::byte> code;  // Instructions, then the data that they read.
-  uint32_t instruction_bytes = 0;
+  std::vector<std::byte> code;       // Constants, then instructions.
+  uint32_t entry_offset = 0;         // Of the first instruction.
   std::vector<uint32_t> parameters;  // The back end's own, for load().
   std::array<uint32_t, 3> workgroup_size = {};
   std::string source_name;

@@ -140,34 +140,33 @@ constexpr bool is_mergeable(Op op, const Immediates& immediates) {
 enum class AtomicOp : uint8_t { add, imin, umin, imax, umax, iand, ior, ixor, exchange, compare_exchange };
 
 // Built-in inputs. Components are 32 bits wide.
-#define SCORIA_SYSTEM_VALUES(X)                                                                \
-  X(none)                                                                                      \
-  X(global_invocation_id)                                                                      \
-  X(local_invocation_id)                                                                       \
-  X(local_invocation_index)                                                                    \
-  X(workgroup_id)            /* With the dispatch base. */                                     \
-  X(workgroup_id_zero_based) /* Without it. */                                                 \
-  X(base_workgroup)                                                                            \
-  X(workgroup_size)                                                                            \
-  X(num_workgroups)                                                                            \
-  X(subgroup_size)                                                                             \
-  X(subgroup_id)                                                                               \
-  X(num_subgroups)                                                                             \
-  X(subgroup_invocation)                                                                       \
-  X(subgroup_eq_mask)                                                                          \
-  X(subgroup_ge_mask)                                                                          \
-  X(subgroup_gt_mask)                                                                          \
-  X(subgroup_le_mask)                                                                          \
-  X(subgroup_lt_mask)                                                                          \
-  X(device_index)                                                                              \
-  X(vertex_index)                                                                              \
-  X(vertex_index_zero_based)                                                                   \
-  X(base_vertex)                                                                               \
-  X(instance_index)                                                                            \
-  X(instance_index_zero_based)                                                                 \
-  X(base_instance)                                                                             \
-  X(register_lane)  /* Where a group of lanes spans several registers: the lane in its own, */ \
-  X(register_index) /* and which register that is. */
+#define SCORIA_SYSTEM_VALUES(X)                            \
+  X(none)                                                  \
+  X(global_invocation_id)                                  \
+  X(local_invocation_id)                                   \
+  X(local_invocation_index)                                \
+  X(workgroup_id)            /* With the dispatch base. */ \
+  X(workgroup_id_zero_based) /* Without it. */             \
+  X(base_workgroup)                                        \
+  X(workgroup_size)                                        \
+  X(num_workgroups)                                        \
+  X(subgroup_size)                                         \
+  X(subgroup_id)                                           \
+  X(num_subgroups)                                         \
+  X(subgroup_invocation)                                   \
+  X(subgroup_eq_mask)                                      \
+  X(subgroup_ge_mask)                                      \
+  X(subgroup_gt_mask)                                      \
+  X(subgroup_le_mask)                                      \
+  X(subgroup_lt_mask)                                      \
+  X(device_index)                                          \
+  X(vertex_index)                                          \
+  X(vertex_index_zero_based)                               \
+  X(base_vertex)                                           \
+  X(instance_index)                                        \
+  X(instance_index_zero_based)                             \
+  X(base_instance)                                         \
+  X(lane_index) /* In the group of lanes that a back end runs in lockstep. */
 
 enum class SystemValue : uint8_t {
 #define X(name) name,

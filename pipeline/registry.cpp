@@ -1,10 +1,16 @@
 #include "pipeline/registry.h"
 
+#include <array>
+
+#include "backend_cpu/backend.h"
 #include "support/error.h"
 
 namespace scoria::pipeline {
 
-std::span<const codegen::Backend* const> backends() { return {}; }
+std::span<const codegen::Backend* const> backends() {
+  static const std::array all = {&cpu::backend()};
+  return all;
+}
 
 const codegen::Backend& find_backend(std::string_view name) {
   std::string known;

@@ -1,0 +1,18 @@
+// The CPU back end's own passes. They say in IR what a GPU's hardware would do, so that the optimiser sees it too.
+#pragma once
+
+#include "backend_cpu/plan.h"
+#include "ir/ir.h"
+
+namespace scoria::cpu {
+
+// Expresses votes, elections, reductions and scans by ballots and 32-bit moves between lanes.
+bool lower_subgroups(ir::Shader& shader, ir::Impl& impl);
+
+// Reads descriptors and push constants from the DispatchState, and interleaves the lanes' private memory.
+bool lower_memory(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
+
+// Wraps the shader in loops over a row of workgroups and over batches, and derives the invocation's ids from them.
+bool lower_invocations(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
+
+}  // namespace scoria::cpu

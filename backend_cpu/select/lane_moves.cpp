@@ -1,0 +1,133 @@
+#include "backend_cpu/select/lane_moves.h"
+
+namespace scoria::cpu {
+namespace {
+
+// The lanes in each register of a 64-bit slice.
+constexpr std::array<std::pair<Operand Slice::*, std::array<int, 4>>, 2> wide_lanes = {
+    {{&Slice::low, {0, 1, 4, 5}}, {&Slice::high, {2, 3, 6, 7}}}};
+
+LaneAddresses operator+(const LaneAddresses& at, unsigned bytes) { return {at.first + bytes, at.stride, at.gathered}; }
+bool has_stride(const LaneAddresses& at, int32_t stride) { return !at.gathered && at.stride == stride; }
+
+Operand address(Assembler& a, const LaneAddresses& at, int lane) {
+  return at.gathered ? at.first.indexed(a.scalar(X86::load, 4, lane_table(0) + 4 * lane)) : at.first + at.stride * lane;
+}
+
+// Of a 4 by 4 matrix, in each half of the registers.
+Components transpose(Assembler& a, std::span<const Slice> rows) {
+  std::array<Reg, 4> pairs = {};
+  for (size_t i = 0; i < 4; ++i)
+    pairs[i] = a.vector(i % 2 ? X86::vunpckhps : X86::vunpcklps, rows[i & 2].low, rows[i | 1].low);
+  Components columns;
+  for (size_t i = 0; i < 4; ++i)
+    columns[i].low = a.vector(X86::vshufps, pairs[i / 2], pairs[i / 2 + 2], i % 2 ? 0xee : 0x44);
+  return columns;
+}
+
+Reg load_halves(Assembler& a, const LaneAddresses& from, int lane) {
+  const Reg low = a.vector(X86::load_low, address(a, from, lane));
+  return a.vector(X86::insert_high, low, address(a, from, lane + 4));
+}
+
+void store_halves(Assembler& a, const LaneAddresses& to, int lane, Operand value) {
+  a.store(X86::store_low, address(a, to, lane), value);
+  a.store(X86::store_high, address(a, to, lane + 4), value);
+}
+
+// Broadcasts are plain loads, and blends run on any port.
+Reg load_each(Assembler& a, const LaneAddresses& from, X86 spread, std::span<const int> lanes) {
+  const int words = static_cast<int>(slice_lanes / lanes.size());
+  Reg merged = a.vector(spread, address(a, from, lanes[0]));
+  for (size_t i = 1; i < lanes.size() && !has_stride(from, 0); ++i) {
+    const Reg next = a.vector(spread, address(a, from, lanes[i]));
+    merged = a.vector(X86::vpblendd, merged, next, static_cast<int32_t>(bit_mask(words) << i * words));
+  }
+  return merged;
+}
+
+Slice load_scalar_lanes(Assembler& a, const LaneAddresses& from, unsigned bits) {
+  const bool dense = has_stride(from, static_cast<int32_t>(bits / 8));
+  if (bits == 64) {
+    Slice result;
+    for (const auto& [half, lanes] : wide_lanes) {
+      result.*half = dense ? load_halves(a, from, lanes[0]) : load_each(a, from, X86::vpbroadcastq, lanes);
+    }
+    return result;
+  }
+  if (dense) return {a.vector(bits == 8 ? X86::vpmovzxbd : bits == 16 ? X86::vpmovzxwd : X86::vmovups, from.first)};
+  const X86 spread = bits == 8 ? X86::vpbroadcastb : bits == 16 ? X86::vpbroadcastw : X86::vpbroadcastd;
+  const Reg merged = load_each(a, from, spread, std::array{0, 1, 2, 3, 4, 5, 6, 7});
+  return {bits == 32 ? merged : a.vector(X86::vpand, merged, a.splat(bit_mask(bits)))};
+}
+
+void store_each(Assembler& a, const LaneAddresses& to, unsigned bits, Operand value, std::span<const int> lanes) {
+  const X86 op = bits == 8 ? X86::vpextrb : bits == 16 ? X86::vpextrw : bits == 32 ? X86::vpextrd : X86::vpextrq;
+  const size_t per_half = lanes.size() / 2;
+  const std::array halves = {a.vector_reg(value), high_half(a, value)};
+  for (size_t i = 0; i < lanes.size(); ++i) {
+    const auto element = static_cast<int32_t>(i % per_half * (bits < 32 ? 32 / bits : 1));
+    a.store(op, address(a, to, lanes[i]), halves[i / per_half], element);
+  }
+}
+
+void store_scalar_lanes(Assembler& a, const LaneAddresses& to, unsigned bits, const Slice& value) {
+  const bool dense = has_stride(to, static_cast<int32_t>(bits / 8));
+  if (bits == 64) {
+    for (const auto& [half, lanes] : wide_lanes) {
+      dense ? store_halves(a, to, lanes[0], value.*half) : store_each(a, to, bits, value.*half, lanes);
+    }
+  } else if (!dense) {
+    store_each(a, to, bits, value.low, std::array{0, 1, 2, 3, 4, 5, 6, 7});
+  } else if (bits == 32) {
+    a.store(X86::store_vector, to.first, value.low);
+  } else if (const Reg packed = pack_to_16(a, value.low); bits == 16) {
+    a.store(X86::store_low, to.first, packed);
+  } else {
+    a.store(X86::vpextrq, to.first, a.vector(X86::vpackuswb, packed, packed));
+  }
+}
+
+}  // namespace
+
+Slice join_words(Assembler& a, Operand low, Operand high) {
+  const Reg first = a.vector_reg(low);
+  return {a.vector(X86::vunpcklps, first, high), a.vector(X86::vunpckhps, first, high)};
+}
+
+Reg low_words(Assembler& a, const Slice& x) { return a.vector(X86::vshufps, x.low, x.high, 0x88); }
+Reg high_words(Assembler& a, const Slice& x) { return a.vector(X86::vshufps, x.low, x.high, 0xdd); }
+Reg pack_to_16(Assembler& a, Operand x) { return a.vector(X86::vpermq, a.vector(X86::vpackusdw, x, x), 0x08); }
+
+Components load_lanes(Assembler& a, const LaneAddresses& from, unsigned bits, unsigned components) {
+  Components result;
+  const bool in_groups = bits == 32 && !has_stride(from, 0);
+  if (in_groups && components == 4) {
+    for (int lane = 0; lane < 4; ++lane) result[lane].low = load_halves(a, from, lane);
+    return transpose(a, result);
+  }
+  unsigned done = 0;
+  if (in_groups && components >= 2) {
+    const Slice pair = load_scalar_lanes(a, from, 64);
+    result[done++].low = low_words(a, pair);
+    result[done++].low = high_words(a, pair);
+  }
+  for (; done < components; ++done) result[done] = load_scalar_lanes(a, from + done * bits / 8, bits);
+  return result;
+}
+
+void store_lanes(Assembler& a, const LaneAddresses& to, unsigned bits, std::span<const Slice> components) {
+  if (bits == 32 && components.size() == 4) {
+    const Components rows = transpose(a, components);
+    for (int lane = 0; lane < 4; ++lane) store_halves(a, to, lane, rows[lane].low);
+    return;
+  }
+  unsigned done = 0;
+  if (bits == 32 && components.size() >= 2) {
+    store_scalar_lanes(a, to, 64, join_words(a, components[0].low, components[1].low));
+    done = 2;
+  }
+  for (; done < components.size(); ++done) store_scalar_lanes(a, to + done * bits / 8, bits, components[done]);
+}
+
+}  // namespace scoria::cpu

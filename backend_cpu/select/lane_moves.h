@@ -1,0 +1,35 @@
+// Moves one slice between registers and memory that is known to be valid, and between 32- and 64-bit lanes.
+// No gather instruction is used: separate loads are as quick on Intel, and twice as quick on AMD.
+#pragma once
+
+#include <array>
+
+#include "backend_cpu/select/values.h"
+
+namespace scoria::cpu {
+
+// 64-bit lanes from their halves, and back.
+Slice join_words(Assembler& a, Operand low, Operand high);
+Reg low_words(Assembler& a, const Slice& x);
+Reg high_words(Assembler& a, const Slice& x);
+
+inline Reg high_half(Assembler& a, Operand x) { return a.vector(X86::extract_high, x, Operand()); }
+// Eight 16-bit values, side by side in the low half of a register.
+Reg pack_to_16(Assembler& a, Operand x);
+
+inline Operand lane_table(unsigned table) {
+  return Operand::in_worker(offsetof(Worker, lane_tables) + table * sizeof(Worker::lane_tables[0]));
+}
+
+struct LaneAddresses {
+  Operand first;
+  int32_t stride = 0;
+  bool gathered = false;  // Each lane adds its entry in lane table 0, in place of a stride.
+};
+
+using Components = std::array<Slice, ir::max_components>;
+
+Components load_lanes(Assembler& a, const LaneAddresses& from, unsigned bits, unsigned components);
+void store_lanes(Assembler& a, const LaneAddresses& to, unsigned bits, std::span<const Slice> components);
+
+}  // namespace scoria::cpu

@@ -1,0 +1,60 @@
+// Instruction selection: the state that its parts share, and the parts.
+//
+// Code with an effect never runs while no lane is active, so a uniform access needs no mask.
+#pragma once
+
+#include "backend_cpu/plan.h"
+#include "backend_cpu/select/values.h"
+#include "ir/analysis/upper_bounds.h"
+
+namespace scoria::cpu {
+
+struct Selection {
+  Selection(Program& program, const ir::Shader& source, const ir::Impl& impl, const BatchPlan& batch_plan)
+      : shader(source),
+        plan(batch_plan),
+        uniformity(source, impl, plan.lane_group()),
+        upper_bounds(source, impl, plan.lanes()),
+        a(program),
+        values(a, source, uniformity, plan.slices) {}
+
+  const ir::Shader& shader;
+  const BatchPlan plan;
+  const ir::Uniformity uniformity;
+  const ir::UpperBounds upper_bounds;
+  Assembler a;
+  Values values;
+  Lanes mask;  // The active lanes. Empty when they are known to be all.
+};
+
+// Of a frame.
+inline uint32_t private_bytes(const ir::Shader& shader, const BatchPlan& plan) {
+  return align_up(shader.info.private_size, 4) * plan.lanes();
+}
+
+// control_flow.cpp. The impl has been through all of lower/passes.h.
+void select_instructions(Program& program, const ir::Shader& shader, const ir::Impl& impl, const BatchPlan& plan);
+
+// scalar_alu.cpp
+bool runs_on_scalars(Selection& s, const ir::Instr& alu);
+void select_scalar_alu(Selection& s, const ir::Instr& alu);
+Comparison scalar_test(Selection& s, const ir::Instr& condition);
+
+// vector_alu.cpp
+Slice select_vector_alu(Selection& s, const ir::Instr& alu, uint32_t slice);
+// condition ? if_true : if_false
+Slice blend(Assembler& a, const Slice& condition, const Slice& if_true, const Slice& if_false, unsigned bits);
+// The logic of booleans, which uses and keeps their inverses.
+Slice complement(Assembler& a, const Slice& x);
+Slice both(Assembler& a, const Slice& x, const Slice& y);
+
+// conversions.cpp
+Slice select_conversion(Selection& s, const ir::Instr& alu, uint32_t slice);
+
+// memory.cpp
+void select_memory_access(Selection& s, const ir::Instr& access);
+
+// subgroup.cpp
+void select_subgroup_operation(Selection& s, const ir::Instr& instr);
+
+}  // namespace scoria::cpu
