@@ -1,1 +1,1 @@
-scoria_test(pipeline scoria_pipeline scoria_pass_check scoria_shader_source)
+scoria_test(pipeline scoria_pipeline scoria_pass_check scoria_random_program scoria_shader_source)

@@ -1,0 +1,196 @@
+// Random programs give the interpreter's bits after the passes, and from every back end. docs/ir.md says how to
+// choose the seeds and shrink a failure.
+#include "tests/random_program/random_program.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <ostream>
+
+#include "ir/text/print.h"
+#include "ir/validate.h"
+#include "pipeline/diagnostics.h"
+#include "pipeline/lower.h"
+#include "pipeline/registry.h"
+#include "support/error.h"
+#include "support/float_state.h"
+#include "tests/random_program/run.h"
+
+namespace scoria::pipeline {
+namespace {
+
+using random_program::Program;
+using random_program::Run;
+
+std::string environment(const char* name, const std::string& fallback) {
+  const char* value = std::getenv(name);
+  return value ? value : fallback;
+}
+
+struct Settings {
+  Settings() {
+    first = std::stoull(seeds);
+    last = std::stoull(seeds.substr(seeds.find('-') + 1));
+    options.size = std::stoul(environment("RANDOM_SIZE", std::to_string(options.size)));
+    for (size_t i = 0; i < options.without.size(); ++i) {
+      options.without[i] = without.find(random_program::feature_names[i]) != std::string::npos;
+    }
+  }
+
+  bool is_usual = !std::getenv("RANDOM_SEEDS");
+  std::string seeds = environment("RANDOM_SEEDS", fmt::format("0-{}", random_program::usual_seed_count - 1));
+  std::string without = environment("RANDOM_WITHOUT", "");
+  uint64_t first = 0;
+  uint64_t last = 0;
+  random_program::Options options;
+};
+
+// One program, and the bytes that the interpreter gives before any pass.
+struct Trial {
+  Trial(uint64_t program_seed, const random_program::Options& program_options, uint32_t bytes_per_descriptor)
+      : seed(program_seed), options(program_options), descriptor_size(bytes_per_descriptor) {
+    interpret(*program.shader, expected.dispatch());
+  }
+
+  // A fresh copy of the shader, after the pipeline's passes.
+  std::unique_ptr<ir::Shader> lower(const ir::LoweringOptions& target, ir::PassRunner& runner) const {
+    std::unique_ptr<ir::Shader> shader = generate(seed, options).shader;
+    const Key key = {.bindings = expected.dispatch().layouts, .options = seed % 5 == 4 ? "no_unroll" : ""};
+    lower_shader(*shader, key, target, runner);
+    validate(*shader);
+    return shader;
+  }
+
+  std::string difference_when_interpreted(const ir::Shader& shader) const {
+    const Run run(program, descriptor_size);
+    interpret(shader, run.dispatch());
+    return run.difference_from(expected);
+  }
+
+  uint64_t seed;
+  random_program::Options options;
+  uint32_t descriptor_size;
+  Program program = generate(seed, options);
+  Run expected{program, descriptor_size};
+};
+
+// Throws at the first pass after which the IR is invalid or gives other bytes.
+class PassChecker final : public ir::PassRunner {
+ public:
+  explicit PassChecker(const Trial& trial) : trial_(trial) {}
+
+  void after(std::string_view name, const ir::Shader& shader, bool changed) override {
+    if (!changed) return;
+    try {
+      validate(shader);
+      const std::string difference = trial_.difference_when_interpreted(shader);
+      if (!difference.empty()) throw Error(ErrorKind::internal, difference);
+    } catch (const Error& error) {
+      fail(ErrorKind::internal, "after {}: {}", name, error.what());
+    }
+  }
+
+ private:
+  const Trial& trial_;
+};
+
+// `run(trial, runner)` returns what went wrong, if anything. Checking each pass is slow, so it is done only for some
+// seeds, and to find which pass is at fault.
+template <typename RunTrial>
+void check_seeds(const ir::LoweringOptions& target, uint32_t descriptor_size, RunTrial run) {
+  const DefaultFloatState float_state;
+  const Settings settings;
+  for (uint64_t seed = settings.first; seed <= settings.last; ++seed) {
+    if (!settings.is_usual) fmt::print(stderr, "seed {}\r", seed);  // In case it crashes.
+    const Trial trial(seed, settings.options, descriptor_size);
+    const bool alone = settings.first == settings.last;
+    if (alone) fmt::print(stderr, "\n{}\n", print_shader(*trial.program.shader));
+    ir::PassRunner nobody;
+    Diagnostics diagnostics(nobody);
+    std::string fault;
+    try {
+      fault = run(trial, alone || seed % 50 == 0 ? diagnostics : nobody);
+      PassChecker checker(trial);
+      if (!fault.empty()) trial.lower(target, checker);
+    } catch (const Error& error) {
+      fault = error.what();
+    }
+    CHECK_MESSAGE(fault.empty(), fmt::format("{}\nTo see its IR: RANDOM_SEEDS={} RANDOM_SIZE={} RANDOM_WITHOUT={}",
+                                             fault, seed, settings.options.size, settings.without));
+  }
+}
+
+void execute(const codegen::Backend& backend, const codegen::Binary& binary, const ir::Dispatch& dispatch) {
+  codegen::DispatchState state = {.num_workgroups = dispatch.num_workgroups, .base_workgroup = dispatch.base_workgroup};
+  std::ranges::copy(dispatch.push_constants, state.push_constants.begin());
+  // Sets, and the buffers in each, are in order and have no gaps between their descriptors.
+  std::array<std::vector<std::byte>, ir::descriptor_table_count> tables;
+  const uint32_t descriptor_size = backend.info().buffer_descriptor_size;
+  for (const ir::BoundBuffer& buffer : dispatch.buffers) {
+    std::vector<std::byte>& table = tables[buffer.set];
+    table.resize(table.size() + descriptor_size);
+    state.tables[buffer.set] = {table.data(), static_cast<uint32_t>(table.size())};
+    if (buffer.bytes.empty()) continue;
+    backend.write_buffer_descriptor(&table[table.size() - descriptor_size],
+                                    {buffer.bytes.data(), static_cast<uint32_t>(buffer.bytes.size())});
+  }
+
+  const std::unique_ptr<codegen::Executable> executable = backend.load(binary);
+  std::vector<std::byte> memory(executable->scratch_size() + codegen::scratch_alignment, std::byte{0x5a});
+  const uintptr_t scratch = align_up(reinterpret_cast<uintptr_t>(memory.data()), codegen::scratch_alignment);
+  const auto [x, y, z] = dispatch.base_workgroup;
+  for (uint32_t layer = 0; layer < dispatch.num_workgroups[2]; ++layer) {
+    for (uint32_t row = 0; row < dispatch.num_workgroups[1]; ++row) {
+      executable->run(state, {{x, y + row, z + layer}, dispatch.num_workgroups[0]},
+                      reinterpret_cast<std::byte*>(scratch));
+    }
+  }
+}
+
+bool spills(const codegen::Binary& binary) {
+  return std::ranges::any_of(binary.statistics, [](const codegen::Statistic& statistic) {
+    return statistic.name == "spills" && statistic.value > 0;
+  });
+}
+
+// It lacks all that it may, so that every expansion runs.
+ir::LoweringOptions barest_target() {
+  using enum ir::Op;
+  const ir::OpSet missing =
+      ir::op_set({ineg, iabs, ishr, imin, imax,        umin,      umax,     umul_high, imul_high, udiv,
+                  idiv, umod, irem, imod, bit_reverse, bit_count, find_lsb, ufind_msb, u2f,       f2u});
+  return {.system_values = {.has_local_invocation_id = false, .workgroup_id_has_base = false},
+          .alu = {missing, missing | ir::op_set({i2f, f2i})}};
+}
+
+TEST_CASE("random programs give the same bits after the passes") {
+  const ir::LoweringOptions target = barest_target();
+  check_seeds(target, 16, [&](const Trial& trial, ir::PassRunner& runner) {
+    return trial.difference_when_interpreted(*trial.lower(target, runner));
+  });
+}
+
+TEST_CASE("random programs give the same bits from each back end, with spills too") {
+  for (const codegen::Backend* backend : backends()) {
+    const codegen::TargetInfo& target = backend->info();
+    CAPTURE(target.name);
+    bool spilled = false;
+    check_seeds(target.lowering, target.buffer_descriptor_size, [&](const Trial& trial, ir::PassRunner& runner) {
+      Diagnostics dumps(runner);
+      const std::unique_ptr<ir::Shader> shader = trial.lower(target.lowering, runner);
+      const codegen::Binary binary = backend->compile(*shader, runner);
+      dumps.report(*shader, *backend, binary);
+      spilled |= spills(binary);
+      const Run run(trial.program, trial.descriptor_size);
+      execute(*backend, binary, run.dispatch());
+      return run.difference_from(trial.expected);
+    });
+    if (Settings().is_usual) CHECK(spilled);
+  }
+}
+
+}  // namespace
+}  // namespace scoria::pipeline

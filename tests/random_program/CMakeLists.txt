@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(scoria_random_program STATIC ${sources})
+target_link_libraries(scoria_random_program PUBLIC scoria_ir)
+
+scoria_test(random_program scoria_random_program)
