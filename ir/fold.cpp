@@ -13,18 +13,6 @@ constexpr uint64_t max_offset = INT32_MAX;
 // Keeps folds from following a long chain of defs.
 constexpr unsigned max_depth = 8;
 
-Value fold_constants(Builder& b, const Expression& expression) {
-  const OpInfo& op = info(expression.op);
-  if (op.traits & trait::inexact) return nullptr;
-  std::array<uint64_t, 3> literals = {};
-  for (size_t i = 0; i < op.operands; ++i) {
-    if (!expression.operands[i]->is_constant()) return nullptr;
-    literals[i] = expression.operands[i]->literal();
-  }
-  return b.constant(expression.bits, evaluate(expression.op, expression.bits, expression.operands[0]->bits, literals[0],
-                                              literals[1], literals[2]));
-}
-
 Space space_of(const Expression& pointer) { return static_cast<Space>(pointer.immediates[0]); }
 
 bool is_pointer_into(const Instr& value, Space space) {
@@ -48,6 +36,18 @@ Value fold_offset(Builder& b, const Expression& expression) {
 
 }  // namespace
 
+Value fold_constants(Shader& shader, const Expression& expression) {
+  const OpInfo& op = info(expression.op);
+  if (!is_alu(expression.op) || (op.traits & trait::inexact)) return nullptr;
+  std::array<uint64_t, 3> literals = {};
+  for (size_t i = 0; i < op.operands; ++i) {
+    if (!expression.operands[i]->is_constant()) return nullptr;
+    literals[i] = expression.operands[i]->literal();
+  }
+  return shader.constant(expression.bits, evaluate(expression.op, expression.bits, expression.operands[0]->bits,
+                                                   literals[0], literals[1], literals[2]));
+}
+
 std::optional<uint32_t> constant_offset(const Expression& element) {
   const Instr& index = *element.operands[1];
   if (!index.is_constant() || index.signed_literal() < 0 || index.literal() > max_offset) return std::nullopt;
@@ -60,7 +60,7 @@ std::optional<uint32_t> constant_offset(const Expression& element) {
 }
 
 Value fold(Builder& b, const Expression& expression, unsigned depth) {
-  if (Value constant = is_alu(expression.op) ? fold_constants(b, expression) : nullptr) return constant;
+  if (Value constant = fold_constants(b.shader(), expression)) return constant;
   if (depth > max_depth) return nullptr;
   if (is_alu(expression.op)) return rules::apply_first(b, expression);
   Value first = expression.operands[0];

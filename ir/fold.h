@@ -13,6 +13,9 @@ class Builder;
 // the builder asks for the inexact rules. What a fold builds is folded in turn: `depth` counts the folds under way.
 Value fold(Builder& b, const Expression& expression, unsigned depth);
 
+// The constant that an exact ALU operation on constants gives; or null.
+Value fold_constants(Shader& shader, const Expression& expression);
+
 // The bytes that a ptr_element adds to its pointer, if they are constant and fit a ptr_offset.
 std::optional<uint32_t> constant_offset(const Expression& element);
 

@@ -10,11 +10,16 @@ namespace {
 
 // Of ids, not addresses, so that a collision falls the same way in every run.
 uint32_t hash_of(const Expression& expression) {
-  uint64_t hash = static_cast<uint64_t>(expression.op) | expression.bits << 8 | expression.components << 16;
-  const auto mix = [&](uint64_t word) { hash = (hash ^ hash >> 29 ^ word << 24) * 0x9e3779b97f4a7c15; };
-  for (const uint32_t immediate : expression.immediates) mix(immediate);
-  for (Value operand : expression.operands) mix(operand ? operand->id : 0);
-  return hash >> 32;
+  const auto id = [&](size_t index) -> uint64_t {
+    return expression.operands[index] ? expression.operands[index]->id : 0;
+  };
+  const auto& [first, second, third] = expression.immediates;
+  const uint64_t kind = static_cast<uint64_t>(expression.op) | expression.bits << 8 | expression.components << 16;
+  // The products are independent, so they overlap.
+  const uint64_t sum = (kind + (id(0) << 24)) * 0x9e3779b97f4a7c15 + id(1) * 0xc2b2ae3d27d4eb4f +
+                       id(2) * 0x165667b19e3779f9 + first * 0x85ebca77c2b2ae63 + second * 0x27d4eb2f165667c5 +
+                       third * 0xd6e8feb86659fd93;
+  return (sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32;
 }
 
 }  // namespace
@@ -53,7 +58,7 @@ void ValueTable::clear() {
 }
 
 void ValueTable::grow() {
-  constexpr size_t first_size = 64;
+  constexpr size_t first_size = 256;
   const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(std::max(first_size, slots_.size() * 4)));
   for (const Slot& slot : old) {
     if (slot.value) slots_[probe(slot.hash)] = slot;

@@ -1,5 +1,10 @@
 #include "ir/passes/optimize/clone.h"
 
+#include <algorithm>
+
+#include "ir/fold.h"
+#include "ir/passes/optimize/restructure.h"
+
 namespace scoria::ir {
 
 void Cloner::substitute(const Instr& original, Value copy) {
@@ -13,6 +18,9 @@ Value Cloner::copy_of(Value original) const {
 
 void Cloner::clone(const Instr* first, const Instr* end, Cursor cursor) {
   for (const Instr* instr = first; instr != end; instr = instr->next) {
+    operands_.clear();
+    for (const Use& use : instr->operands) operands_.push_back(copy_of(use.def()));
+    if (fold_away(*instr)) continue;
     Instr& copy = clone_alone(*instr);
     copy.exact = instr->exact;
     copy.location = instr->location;
@@ -22,9 +30,21 @@ void Cloner::clone(const Instr* first, const Instr* end, Cursor cursor) {
   }
 }
 
+bool Cloner::fold_away(const Instr& instr) {
+  if (operands_.empty() || !operands_[0]->is_constant()) return false;
+  if (instr.op == Op::if_) {
+    const Construct& branch = *instr.as_construct();
+    return branch.phis.empty() && is_empty(taken_arm(branch, operands_[0]->literal()));
+  }
+  if (!is_alu(instr.op)) return false;
+  Expression expression{instr.op, instr.bits};
+  std::ranges::copy(operands_, expression.operands.begin());
+  Value constant = fold_constants(shader_, expression);
+  if (constant) substitute(instr, constant);
+  return constant != nullptr;
+}
+
 Instr& Cloner::clone_alone(const Instr& instr) {
-  operands_.clear();
-  for (const Use& use : instr.operands) operands_.push_back(copy_of(use.def()));
   if (const Jump* jump = instr.as_jump()) {
     return *shader_.create_jump(instr.op, *copy_of(jump->target)->as_construct(), operands_);
   }

@@ -8,6 +8,8 @@
 namespace scoria::ir {
 
 // A copy reads the copies of its operands, and jumps to the copy of its target. What has no copy stands for itself.
+// Arithmetic on constants is folded, and a guard that lets control pass is left out, since an unrolled loop is full
+// of both.
 class Cloner {
  public:
   explicit Cloner(Shader& shader) : shader_(shader) {}
@@ -18,12 +20,13 @@ class Cloner {
   void clone(const Instr* first, const Instr* end, Cursor cursor);
 
  private:
+  bool fold_away(const Instr& instr);
   Instr& clone_alone(const Instr& instr);
   void clone_contents(const Construct& construct, Construct& copy);
 
   Shader& shader_;
-  std::vector<Value> copies_;  // By id.
-  std::vector<Value> operands_;
+  std::vector<Value> copies_;    // By id.
+  std::vector<Value> operands_;  // For the copy in hand.
 };
 
 }  // namespace scoria::ir

@@ -22,7 +22,7 @@ bool optimize(Shader& shader, Impl& impl, PassRunner& runner, OptimizeOptions se
 
   run("variables_to_ssa", variables_to_ssa);
   tidy();
-  // Folding makes indices constant, and unrolling an outer loop makes the trip counts of inner ones constant.
+  // Folding makes indices constant, and so does unrolling, along with the trip counts of inner loops.
   constexpr int max_unrollings = 3;
   for (int round = 0;; ++round) {
     run("variables_to_ssa", variables_to_ssa);
@@ -30,9 +30,9 @@ bool optimize(Shader& shader, Impl& impl, PassRunner& runner, OptimizeOptions se
     tidy();
     run("flatten_branches", flatten_branches);
     if (!settings.unroll || round == max_unrollings || !run("unroll_loops", unroll_loops)) break;
-    tidy();
   }
-  if (run("expand_indices", expand_indices)) run("variables_to_ssa", variables_to_ssa);
+  run("expand_indices", expand_indices);
+  run("variables_to_ssa", variables_to_ssa);
   run("forward_memory", forward_memory);
   tidy();
   run("contract_fma", contract_fma);

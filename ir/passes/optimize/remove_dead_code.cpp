@@ -20,7 +20,7 @@ bool is_counter(const Construct& loop, Value value) {
 }
 
 // Whether `instr` leaves the loop unless a counter differs from a fixed bound, or is strictly on one side of it.
-bool is_counted_guard(const Construct& loop, Instr& instr) {
+bool is_counted_guard(const Construct& loop, const Instr& instr) {
   const Block* leaving = instr.op == Op::if_ ? leaving_arm(*instr.as_construct()) : nullptr;
   if (!leaving) return false;
   const Instr& test = *instr.operand(0);
@@ -35,7 +35,7 @@ bool is_counted_guard(const Construct& loop, Instr& instr) {
 
 bool is_finite(const Construct& loop) {
   if (!back_edge(loop)) return true;
-  for (Instr& instr : loop.body().instrs()) {
+  for (const Instr& instr : loop.body().instrs()) {
     if (is_counted_guard(loop, instr)) return true;
   }
   return false;

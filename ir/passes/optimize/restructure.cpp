@@ -24,7 +24,7 @@ void compact_list(std::pmr::vector<Value>& phis) {
 
 }  // namespace
 
-Block* leaving_arm(Construct& construct) {
+const Block* leaving_arm(const Construct& construct) {
   if (construct.op != Op::if_ || construct.exits.size() != 1) return nullptr;
   const Block& passing = *construct.exits[0]->block;
   return passing.parent == &construct ? &other_arm(passing) : nullptr;

@@ -11,12 +11,13 @@ inline Jump* final_exit(const Block& block) { return block.last->op == Op::exit 
 inline bool falls_through(const Block& block) { return final_exit(block) && final_exit(block)->target == block.parent; }
 // Whether that is all it does.
 inline bool is_empty(const Block& block) { return block.first == block.last && falls_through(block); }
+inline const Block& taken_arm(const Construct& branch, bool condition) { return branch.arms[condition ? 0 : 1]; }
 inline Block& other_arm(const Block& arm) { return arm.parent->arms[&arm == &arm.parent->then_block() ? 1 : 0]; }
 inline Instr* back_edge(const Construct& loop) {
   return loop.body().last->op == Op::repeat ? loop.body().last : nullptr;
 }
 // Of a guard, an if that one arm leaves by its terminator and that control passes in no other way: the other arm.
-Block* leaving_arm(Construct& construct);
+const Block* leaving_arm(const Construct& construct);
 
 // The instruction of `block` that is `instr`, or that it is nested in.
 Instr& holder_in(const Block& block, Instr& instr);

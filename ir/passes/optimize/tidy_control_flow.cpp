@@ -17,7 +17,7 @@ void swap_arms(Construct& branch) {
 
 // Whether every exit from the construct merely lands on another exit, and going straight there saves a construct:
 // a scope that ends a scope or a loop, or a guard that leaves for the same place.
-bool lands_on_exit(Construct& construct) {
+bool lands_on_exit(const Construct& construct) {
   if (construct.next->op != Op::exit) return false;
   const Jump& landing = *construct.next->as_jump();
   if (const Block* leaving = leaving_arm(construct)) {

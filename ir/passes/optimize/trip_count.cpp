@@ -6,6 +6,11 @@
 namespace scoria::ir {
 namespace {
 
+constexpr uint32_t max_repeats = 32;
+constexpr uint32_t max_size = 256;
+// Constant indices take an array out of memory, which is worth more code.
+constexpr uint32_t max_size_with_private_array = 1024;
+
 // Back ends spend several instructions on each construct, and a loop that stays a loop gains little by being copied.
 uint32_t size_of(const Instr& instr) {
   switch (instr.op) {
@@ -21,54 +26,47 @@ uint32_t size_of(const Instr& instr) {
 
 }  // namespace
 
-std::optional<TripCount> TripCounter::count(const Construct& loop, uint32_t max_repeats, uint32_t max_size) {
+std::optional<TripCount> TripCounter::count(const Construct& loop) {
   const Instr* repeat = back_edge(loop);
   if (!repeat) return std::nullopt;
-  values_.resize(shader_.id_count());
+  facts_.resize(shader_.id_count());
   loop_ = &loop;
-  count_ = {};
-  max_size_ = max_size;
-  for (const Instr* feeder = &loop; count_.repeats <= max_repeats; feeder = repeat, ++count_.repeats) {
-    next_values_.clear();
-    for (const Use& use : feeder->operands) next_values_.push_back(known(*use.def()));
-    for (size_t i = 0; i < next_values_.size(); ++i) learn(*loop.header_phis[i], next_values_[i]);
+  size_ = 0;
+  indexes_private_array_ = false;
+  for (uint32_t repeats = 0; repeats <= max_repeats; ++repeats) {
+    carried_.clear();
+    for (const Use& use : repeats == 0 ? loop.operands : repeat->operands) carried_.push_back(fact_of(*use.def()));
+    for (size_t i = 0; i < carried_.size(); ++i) facts_[loop.header_phis[i]->id] = carried_[i];
     decided_branch_ = false;
-    count_.last_test = run(loop.body());
-    if (count_.unrolled_size > max_size || !decided_branch_) break;
-    if (count_.last_test != repeat) return count_;
+    const Instr* last = run(loop.body());
+    if (!decided_branch_ || size_ > (indexes_private_array_ ? max_size_with_private_array : max_size)) break;
+    if (last != repeat) return TripCount{repeats, last};
   }
   return std::nullopt;
 }
 
-TripCounter::Known TripCounter::known(const Instr& value) const {
-  if (value.is_constant()) return value.literal();
-  return values_[value.id].loop == loop_ ? values_[value.id].number : std::nullopt;
-}
-
-TripCounter::Known TripCounter::evaluate_known(const Instr& instr) const {
-  if (!is_alu(instr.op) || instr.has(trait::inexact)) return std::nullopt;
-  std::array<uint64_t, 3> operands = {};
-  for (const Use& use : instr.operands) {
-    const Known operand = known(*use.def());
-    if (!operand) return std::nullopt;
-    operands[use.index()] = *operand;
+TripCounter::Fact TripCounter::derive(const Instr& instr) const {
+  if (!is_alu(instr.op) || instr.has(trait::inexact)) return {};
+  std::array<uint64_t, 3> numbers = {};
+  for (size_t i = 0; i < instr.operands.size(); ++i) {
+    if (!is_known(*instr.operand(i))) return {};
+    numbers[i] = fact_of(*instr.operand(i)).number;
   }
-  return evaluate(instr.op, instr.bits, instr.operand(0)->bits, operands[0], operands[1], operands[2]);
+  return {loop_, evaluate(instr.op, instr.bits, instr.operand(0)->bits, numbers[0], numbers[1], numbers[2])};
 }
 
 // Returns the instruction at which control leaves the block for sure, or at which the size ran out.
 const Instr* TripCounter::run(const Block& block) {
   for (const Instr& instr : block.instrs()) {
-    if (count_.unrolled_size > max_size_) return &instr;
+    if (size_ > max_size_with_private_array) return &instr;
     if (const Construct* construct = instr.as_construct()) {
       if (!run_construct(*construct)) return &instr;
       continue;
     }
-    const Known number = evaluate_known(instr);
-    learn(instr, number);
-    if (!number) count_.unrolled_size += size_of(instr);
-    if (instr.op == Op::ptr_element && instr.space() == Space::private_ && known(*instr.operand(1))) {
-      count_.indexes_private_array = true;
+    facts_[instr.id] = derive(instr);
+    if (!is_known(instr)) size_ += size_of(instr);
+    if (instr.op == Op::ptr_element && instr.space() == Space::private_ && is_known(*instr.operand(1))) {
+      indexes_private_array_ = true;
     }
   }
   return block.last;
@@ -76,16 +74,15 @@ const Instr* TripCounter::run(const Block& block) {
 
 // Returns whether control may pass the construct.
 bool TripCounter::run_construct(const Construct& construct) {
-  const Known condition = construct.op == Op::if_ ? known(*construct.operand(0)) : std::nullopt;
-  if (!condition) {
-    count_.unrolled_size += size_of(construct);
+  if (construct.op != Op::if_ || !is_known(*construct.operand(0))) {
+    size_ += size_of(construct);
     for (const Block& arm : construct.blocks()) run(arm);
     return true;
   }
   decided_branch_ = true;
-  const Block& taken = construct.arms[*condition ? 0 : 1];
+  const Block& taken = taken_arm(construct, fact_of(*construct.operand(0)).number);
   run(taken);
-  return leaving_arm(const_cast<Construct&>(construct)) != &taken;
+  return leaving_arm(construct) != &taken;
 }
 
 }  // namespace scoria::ir

@@ -9,39 +9,39 @@
 namespace scoria::ir {
 
 struct TripCount {
-  uint32_t repeats = 0;                // At most: other exits may end the loop sooner.
-  const Instr* last_test = nullptr;    // The instruction of the body that the iteration after those does not pass.
-  uint32_t unrolled_size = 0;          // The instructions that would not fold away.
-  bool indexes_private_array = false;  // With an index that would become constant.
+  uint32_t repeats = 0;              // At most: other exits may end the loop sooner.
+  const Instr* last_test = nullptr;  // The instruction of the body that the iteration after those does not pass.
 };
 
 class TripCounter {
  public:
   explicit TripCounter(const Shader& shader) : shader_(shader) {}
 
-  // Gives up on a loop that repeats more often, or would unroll to more instructions, than this.
-  std::optional<TripCount> count(const Construct& loop, uint32_t max_repeats, uint32_t max_size);
+  // Gives up on a loop that would be too large to unroll.
+  std::optional<TripCount> count(const Construct& loop);
 
  private:
-  using Known = std::optional<uint64_t>;
+  // A number, which holds only while the loop that it was learnt in is being counted.
+  struct Fact {
+    const Construct* loop = nullptr;
+    uint64_t number = 0;
+  };
 
-  Known known(const Instr& value) const;
-  void learn(const Instr& value, Known number) { values_[value.id] = {loop_, number}; }
-  Known evaluate_known(const Instr& instr) const;
+  Fact fact_of(const Instr& value) const {
+    return value.is_constant() ? Fact{loop_, value.literal()} : facts_[value.id];
+  }
+  bool is_known(const Instr& value) const { return fact_of(value).loop == loop_; }
+  Fact derive(const Instr& instr) const;
   const Instr* run(const Block& block);
   bool run_construct(const Construct& construct);
 
-  struct Entry {
-    const Construct* loop = nullptr;  // The one that was being counted.
-    Known number;
-  };
-
   const Shader& shader_;
-  std::vector<Entry> values_;  // By id.
-  std::vector<Known> next_values_;
+  std::vector<Fact> facts_;  // By id.
+  std::vector<Fact> carried_;
+
   const Construct* loop_ = nullptr;
-  TripCount count_;
-  uint32_t max_size_ = 0;
+  uint32_t size_ = 0;  // Of what would not fold away.
+  bool indexes_private_array_ = false;
   bool decided_branch_ = false;
 };
 

@@ -1,5 +1,5 @@
 // Unrolls loops fully, from the inside out. The loop becomes a scope round the copies of its body, so its exits keep
-// their target. `simplify` then folds the counters and the tests.
+// their target. `simplify` then removes the last test.
 #include "ir/limits.h"
 #include "ir/passes/optimize/clone.h"
 #include "ir/passes/optimize/passes.h"
@@ -8,11 +8,6 @@
 
 namespace scoria::ir {
 namespace {
-
-constexpr uint32_t max_repeats = 32;
-constexpr uint32_t max_size = 256;
-// Constant indices take an array out of memory, which is worth more code.
-constexpr uint32_t max_size_with_private_array = 1024;
 
 class Unroller {
  public:
@@ -32,10 +27,9 @@ class Unroller {
  private:
   bool try_to_unroll(Construct& loop) {
     if (shader_.id_count() > limits::instructions) return false;
-    const auto count = counter_.count(loop, max_repeats, max_size_with_private_array);
-    if (!count || (count->unrolled_size > max_size && !count->indexes_private_array)) return false;
-    unroll(loop, *count);
-    return true;
+    const auto count = counter_.count(loop);
+    if (count) unroll(loop, *count);
+    return count.has_value();
   }
 
   void unroll(Construct& loop, const TripCount& count) {

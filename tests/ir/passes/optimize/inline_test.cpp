@@ -65,16 +65,16 @@ TEST_CASE("each call gets its own copy of the callee, with its arguments") {
 
 TEST_CASE("calls inside callees are inlined, and keep their float rules") {
   check_pass(inline_functions, R"(
-    function @inner(%a:32) { %b = fmul exact %a, %a }
+    function @inner(%a:32) { %b = fsin exact %a }
     function @outer(%a:32) { %p = elect; if %p { call @inner %a } }
     call @outer 1
     call @inner 2
     call @outer 3
   )",
              R"(
-    %p = elect; if %p { %a = fmul exact 0x1, 0x1 }
-    %b = fmul exact 0x2, 0x2
-    %q = elect; if %q { %c = fmul exact 0x3, 0x3 }
+    %p = elect; if %p { %a = fsin exact 0x1 }
+    %b = fsin exact 0x2
+    %q = elect; if %q { %c = fsin exact 0x3 }
   )");
 }
 

@@ -104,6 +104,15 @@ TEST_CASE("a dot product becomes a chain, and a loop-carried value waits for one
                 "loop ^l (%s = 0) { %b = fmul %x, %y; %c = ffma %s, 0.5, %b; repeat ^l %c }");
 }
 
+TEST_CASE("a sum of products starts from what is added to it, unless that is an accumulator") {
+  const std::string products = "%a = fmul %x, %x; %b = fmul %y, %y; %c = fadd %a, %b\n";
+  check_rewrite(contract_fma, products + "%d = fadd %c, %z", "%a = ffma %x, %x, %z; %d = ffma %y, %y, %a");
+  check_rewrite(contract_fma, products + "%d = fsub 1.0, %c",
+                "%nx = fneg %x; %a = ffma %x, %nx, 1.0; %ny = fneg %y; %d = ffma %y, %ny, %a");
+  check_rewrite(contract_fma, "loop ^l (%s = 0) {" + products + "%d = fadd %s, %c; repeat ^l %d }",
+                "loop ^l (%s = 0) { %a = fmul %x, %x; %c = ffma %y, %y, %a; %d = fadd %s, %c; repeat ^l %d }");
+}
+
 TEST_CASE("a product stays if anything is exact, if it has another use, or at 16 bits") {
   check_kept(contract_fma, "%m = fmul exact %x, %y; %a = fadd %m, %z");
   check_kept(contract_fma, "%m = fmul %x, %y; %a = fadd exact %m, %z");
