@@ -2,19 +2,56 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdio>
+#include <cstdlib>
+
+#include "ir/analysis/liveness.h"
+#include "ir/walk.h"
 
 namespace scoria::cpu {
+namespace {
 
-BatchPlan plan_batches(const ir::Shader& shader, const ir::Impl& /*impl*/) {
+// By the vector registers that one slice needs in the deepest loops, which are taken to be the hottest.
+uint32_t slices_that_fit(const ir::Shader& shader, const ir::Impl& impl) {
+  const ir::Uniformity uniformity(shader, impl, {slice_lanes, 1});
+  const auto registers = [&](const ir::Instr& value) -> unsigned {
+    return uniformity.shape(value).is_varying() ? value.components * (value.bits == 64 ? 2 : 1) : 0;
+  };
+  const unsigned pressure = ir::Liveness(shader, impl).peak_pressure_by_loop_depth(registers).back();
+  if (getenv("N")) {
+    fprintf(stderr, "pressure %u\n", pressure);
+    return atoi(getenv("N"));
+  }
+  return pressure <= 6 ? 4 : pressure <= 48 ? 2 : 1;
+}
+
+// Whether no invocation can tell in what order the others run.
+bool invocations_are_independent(const ir::Shader& shader, const ir::Impl& impl) {
+  bool independent = !shader.info.uses_barrier && shader.info.shared_size == 0;
+  for_each_instr(impl.body, [&](const ir::Instr& instr) {
+    if (instr.is_load() ? instr.has_side_effects() : instr.has(ir::trait::reads)) independent = false;
+  });
+  return independent;
+}
+
+}  // namespace
+
+BatchPlan plan_batches(const ir::Shader& shader, const ir::Impl& impl) {
   const ir::ShaderInfo& info = shader.info;
   const uint32_t subgroup_slices = info.subgroup_size / slice_lanes;
   const uint32_t workgroup_slices = std::bit_ceil(divide_up(info.workgroup_invocations(), slice_lanes));
 
   BatchPlan plan;
-  plan.interleaved_slices = std::min(2U, workgroup_slices);
-  plan.slices = info.uses_subgroup_operations ? subgroup_slices : std::max(plan.interleaved_slices, subgroup_slices);
+  const uint32_t most = info.uses_subgroup_operations ? subgroup_slices : workgroup_slices;
+  plan.interleaved_slices = most == 1 ? 1 : std::min(slices_that_fit(shader, impl), most);
+  plan.slices = std::max(plan.interleaved_slices, subgroup_slices);
   plan.batches = divide_up(info.workgroup_invocations(), plan.lanes());
   plan.batches_take_turns = info.uses_barrier && plan.batches > 1;
+
+  const uint32_t all_lanes = plan.batches * plan.lanes();
+  const uint32_t line = std::max(info.workgroup_size[0], plan.lanes());
+  const bool has_lines = line < all_lanes && line % plan.lanes() == 0 && line % info.workgroup_size[0] == 0;
+  plan.band_lanes = has_lines && invocations_are_independent(shader, impl) ? line : all_lanes;
   return plan;
 }
 

@@ -14,6 +14,9 @@ struct BatchPlan {
   // How many slices take each instruction together. More hide latency; fewer need fewer registers.
   uint32_t interleaved_slices = 1;
   uint32_t batches = 1;  // In a workgroup.
+  // The workgroup's lanes go through the whole row of workgroups this many at a time. Where workgroups are tiles of
+  // an image, taking one line of each keeps memory accesses in order.
+  uint32_t band_lanes = 0;
   bool batches_take_turns = false;
 
   uint32_t lanes() const { return slices * slice_lanes; }

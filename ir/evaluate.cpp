@@ -193,11 +193,15 @@ uint64_t evaluate(Op op, unsigned bits, unsigned source_bits, uint64_t a, uint64
   return evaluate_unmasked(op, bits, source_bits, a, b, c) & bit_mask(bits);
 }
 
+Op arithmetic_of(AtomicOp op) {
+  constexpr Op arithmetic[] = {Op::iadd, Op::imin, Op::umin, Op::imax, Op::umax, Op::iand, Op::ior, Op::ixor};
+  return arithmetic[static_cast<size_t>(op)];
+}
+
 uint64_t evaluate_atomic(AtomicOp op, unsigned bits, uint64_t old, uint64_t value, uint64_t comparand) {
   if (op == AtomicOp::exchange) return value;
   if (op == AtomicOp::compare_exchange) return old == comparand ? value : old;
-  constexpr Op arithmetic[] = {Op::iadd, Op::imin, Op::umin, Op::imax, Op::umax, Op::iand, Op::ior, Op::ixor};
-  return evaluate(arithmetic[static_cast<size_t>(op)], bits, bits, old, value);
+  return evaluate(arithmetic_of(op), bits, bits, old, value);
 }
 
 uint64_t reduction_identity(Op op, unsigned bits) {

@@ -15,6 +15,9 @@ double decode_float(unsigned bits, uint64_t encoded);
 // `source_bits` is the width of the first operand.
 uint64_t evaluate(Op op, unsigned bits, unsigned source_bits, uint64_t a, uint64_t b = 0, uint64_t c = 0);
 
+// The operation by which an atomic other than an exchange combines its value with memory.
+Op arithmetic_of(AtomicOp op);
+
 // The value that an atomic operation leaves in memory.
 uint64_t evaluate_atomic(AtomicOp op, unsigned bits, uint64_t old, uint64_t value, uint64_t comparand);
 

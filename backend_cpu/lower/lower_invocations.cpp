@@ -1,8 +1,9 @@
 // Makes the shader run a row of workgroups:
 //
-//   for (x = first_x; x != end_x; ++x)
-//     for (first = 0; first < invocations; first += lanes)   // If batches take turns, each has its own `first`.
-//       if (first + lane < invocations) body
+//   for (band = 0; band < invocations; band += band_lanes)
+//     for (x = first_x; x != end_x; ++x)
+//       for (first = band; first < band + band_lanes; first += lanes)   // If batches take turns, each has its own.
+//         if (first + lane < invocations) body
 #include <bit>
 
 #include "backend_cpu/lower/host_state.h"
@@ -113,17 +114,20 @@ bool lower_invocations(Shader& shader, Impl& impl, const BatchPlan& plan) {
   if (impl.body.first->op == Op::return_) return false;
   Builder b(shader, Cursor::at_start(impl.body));
   Construct& wrapper = b.begin_scope();
-  Value first_x = argument(b, Argument::first_x);
-  build_counted_loop(b, first_x, argument(b, Argument::end_x), 1, [&](Value x) {
-    const auto batch = [&](Value first) { run_batch(b, wrapper, plan, x, first); };
-    if (plan.batches_take_turns) {
-      batch(argument(b, Argument::first_invocation));
-      b.emit(Op::end_workgroup, 0, {});
-    } else if (plan.batches > 1) {
-      build_counted_loop(b, b.u32(0), b.u32(plan.batches * plan.lanes()), plan.lanes(), batch);
-    } else {
-      batch(b.u32(0));
-    }
+  const auto for_each_batch = [&](uint32_t invocations, uint32_t step, auto body) {
+    invocations > step ? build_counted_loop(b, b.u32(0), b.u32(invocations), step, body) : body(b.u32(0));
+  };
+  for_each_batch(plan.batches * plan.lanes(), plan.band_lanes, [&](Value band) {
+    Value first_x = argument(b, Argument::first_x);
+    build_counted_loop(b, first_x, argument(b, Argument::end_x), 1, [&](Value x) {
+      if (plan.batches_take_turns) {
+        run_batch(b, wrapper, plan, x, argument(b, Argument::first_invocation));
+        b.emit(Op::end_workgroup, 0, {});
+        return;
+      }
+      for_each_batch(plan.band_lanes, plan.lanes(),
+                     [&](Value first) { run_batch(b, wrapper, plan, x, b.iadd(band, first)); });
+    });
   });
   b.exit(wrapper);
   return true;

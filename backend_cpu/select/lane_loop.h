@@ -33,11 +33,14 @@ void for_each_active_lane(Selection& s, Body body) {
   a.copy(remaining, lane_bits(s, s.mask));
   const BlockId header = a.new_block();
   const BlockId done = a.new_block();
+  const bool cold = a.is_cold();
   a.start(header);
+  if (cold) a.mark_cold();
   body(a.scalar(X86::tzcnt, 8, remaining));
   a.copy(remaining, a.scalar(X86::blsr, 8, remaining));
   a.branch({Condition::not_equal, 8, remaining, Operand::immediate(0)}, header, done);
   a.start(done);
+  if (cold) a.mark_cold();
 }
 
 }  // namespace scoria::cpu

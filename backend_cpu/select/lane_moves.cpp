@@ -3,10 +3,6 @@
 namespace scoria::cpu {
 namespace {
 
-// The lanes in each register of a 64-bit slice.
-constexpr std::array<std::pair<Operand Slice::*, std::array<int, 4>>, 2> wide_lanes = {
-    {{&Slice::low, {0, 1, 4, 5}}, {&Slice::high, {2, 3, 6, 7}}}};
-
 LaneAddresses operator+(const LaneAddresses& at, unsigned bytes) { return {at.first + bytes, at.stride, at.gathered}; }
 bool has_stride(const LaneAddresses& at, int32_t stride) { return !at.gathered && at.stride == stride; }
 

@@ -8,6 +8,10 @@
 
 namespace scoria::cpu {
 
+// The lanes in each register of a 64-bit slice.
+inline constexpr std::array<std::pair<Operand Slice::*, std::array<int, 4>>, 2> wide_lanes = {
+    {{&Slice::low, {0, 1, 4, 5}}, {&Slice::high, {2, 3, 6, 7}}}};
+
 // 64-bit lanes from their halves, and back.
 Slice join_words(Assembler& a, Operand low, Operand high);
 Reg low_words(Assembler& a, const Slice& x);

@@ -13,9 +13,7 @@ bool makes_float(const Instr& value) {
 }
 
 bool looks_like_float(const Instr& value) {
-  for (const ir::Use& use : value.uses()) {
-    if (ir::is_float_arithmetic(use.user()->op)) return true;
-  }
+  if (is_read_as_float(value)) return true;
   const ir::Construct& construct = *static_cast<const ir::Phi&>(value).construct;
   const auto gives_float = [&](const Instr* jump) { return makes_float(*jump->operand(value.get(ir::Imm::index))); };
   if (value.op == Op::phi) return std::ranges::any_of(construct.exits, gives_float);

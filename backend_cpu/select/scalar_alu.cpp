@@ -54,7 +54,12 @@ class ScalarAlu {
     const Reg sum = x.is_constant()   ? y.reg
                     : y.is_constant() ? x.reg
                                       : a_.scalar(X86::lea, 4, Operand::at(x.reg).indexed(y.reg));
-    return Scalar{sum, x.addend}.plus(y.addend);
+    const Scalar result = Scalar{sum, x.addend}.plus(y.addend);
+    // A loop's counter needs a register anyway.
+    for (const ir::Use& use : instr_.uses()) {
+      if (use.user()->op == Op::repeat) return {a_.scalar_reg(result)};
+    }
+    return result;
   }
 
   Reg shift(X86 op) {

@@ -5,6 +5,7 @@
 
 #include "backend_cpu/plan.h"
 #include "backend_cpu/select/values.h"
+#include "ir/analysis/likely_strides.h"
 #include "ir/analysis/upper_bounds.h"
 
 namespace scoria::cpu {
@@ -15,6 +16,7 @@ struct Selection {
         plan(batch_plan),
         uniformity(source, impl, plan.lane_group()),
         upper_bounds(source, impl, plan.lanes()),
+        likely_strides(source, impl, uniformity),
         a(program),
         values(a, source, uniformity, plan.slices) {}
 
@@ -22,6 +24,7 @@ struct Selection {
   const BatchPlan plan;
   const ir::Uniformity uniformity;
   const ir::UpperBounds upper_bounds;
+  const ir::LikelyStrides likely_strides;
   Assembler a;
   Values values;
   Lanes mask;  // The active lanes. Empty when they are known to be all.
@@ -51,7 +54,7 @@ Slice both(Assembler& a, const Slice& x, const Slice& y);
 // conversions.cpp
 Slice select_conversion(Selection& s, const ir::Instr& alu, uint32_t slice);
 
-// memory.cpp
+// memory_access.cpp
 void select_memory_access(Selection& s, const ir::Instr& access);
 
 // subgroup.cpp

@@ -5,6 +5,13 @@ namespace scoria::cpu {
 using ir::Instr;
 using ir::Shape;
 
+bool is_read_as_float(const Instr& value) {
+  for (const ir::Use& use : value.uses()) {
+    if (ir::is_float_arithmetic(use.user()->op)) return true;
+  }
+  return false;
+}
+
 Reg broadcast(Assembler& a, Reg scalar, unsigned bytes) {
   return a.vector(bytes == 8 ? X86::vpbroadcastq : X86::vpbroadcastd, a.vector(X86::to_vector, scalar, Operand()));
 }

@@ -74,6 +74,9 @@ class Values {
   std::vector<Forms> forms_;
 };
 
+// A hint that a uniform value is best kept in a vector.
+bool is_read_as_float(const ir::Instr& value);
+
 Reg broadcast(Assembler& a, Reg scalar, unsigned bytes);
 
 }  // namespace scoria::cpu

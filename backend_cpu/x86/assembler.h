@@ -37,6 +37,7 @@ class Assembler {
   BlockId new_block() { return program_.function.new_block(); }
   void start(BlockId block);
   BlockId block() const { return block_; }
+  bool is_cold() const { return program_.function.blocks[block_].cold; }
   void mark_cold() { program_.function.blocks[block_].cold = true; }
   void jump(BlockId target);
   void branch(const Comparison& test, BlockId if_true, BlockId if_false);
