@@ -1,5 +1,6 @@
 #include "pipeline/lower.h"
 
+#include "ir/passes/io/passes.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "pipeline/options.h"
@@ -17,6 +18,8 @@ void lower_shader(ir::Shader& shader, const Key& key, const ir::LoweringOptions&
   ir::Impl& impl = ir::get_entrypoint(shader);
 
   if (options.no_contraction) RUN(mark_floats_exact, impl);
+  RUN(propagate_invariant, impl);
+  RUN(lower_io_to_temporaries, impl, {.outputs = true, .inputs = false});
   RUN(lower_system_values, impl, target.system_values);
   ir::optimize(shader, impl, runner, {.unroll = !options.no_unroll});
   RUN(remove_dead_variables);

@@ -5,6 +5,7 @@
 
 #include "ir/evaluate.h"
 #include "ir/interpreter/subgroup.h"
+#include "ir/validate/widths.h"
 #include "support/error.h"
 
 namespace scoria::ir::interpreter {
@@ -22,8 +23,6 @@ double approximate(Op op, double x) {
     default: refuse(op);
   }
 }
-
-uint32_t bytes_in_memory(unsigned bits) { return bits == 1 ? 4 : bits / 8; }
 
 // Each takes null for a place that is out of bounds.
 uint64_t read(const std::byte* place, unsigned bits) {

@@ -11,6 +11,8 @@ inline constexpr WidthSet float_widths = 16 | 32 | 64;
 inline constexpr WidthSet integer_widths = 8 | float_widths;
 inline constexpr WidthSet all_widths = 1 | integer_widths;
 
+constexpr uint32_t bytes_in_memory(unsigned bits) { return bits == 1 ? 4 : bits / 8; }
+
 WidthSet result_widths(Op op);
 // Whether the operand at `index` is as wide as the result.
 bool has_result_width(Op op, size_t index);

@@ -174,6 +174,7 @@ TEST_CASE("random programs give the same bits after the passes") {
 }
 
 TEST_CASE("random programs give the same bits from each back end, with spills too") {
+  REQUIRE_FALSE(backends().empty());
   for (const codegen::Backend* backend : backends()) {
     const codegen::TargetInfo& target = backend->info();
     CAPTURE(target.name);
