@@ -22,3 +22,16 @@ add_custom_command(
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)
 target_sources(scoria_pipeline PRIVATE ${build_id})
+
+# Which operands are ids, for the cache's hash of a module without its debug information.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+find_file(SPIRV_GRAMMAR spirv/unified1/spirv.core.grammar.json REQUIRED)
+set(operand_kinds ${CMAKE_CURRENT_BINARY_DIR}/operand_kinds.inc)
+set(generator ${CMAKE_CURRENT_SOURCE_DIR}/cache/spirv/operand_kinds.py)
+add_custom_command(
+  OUTPUT ${operand_kinds}
+  COMMAND Python3::Interpreter -B ${generator} ${SPIRV_GRAMMAR} ${operand_kinds}
+  DEPENDS ${generator} ${SPIRV_GRAMMAR}
+  VERBATIM)
+target_sources(scoria_pipeline PRIVATE ${operand_kinds})
+set_source_files_properties(cache/spirv/stripped_hash.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

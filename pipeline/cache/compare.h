@@ -40,8 +40,10 @@ class Neighbours {
 
   // The entry with the fewest differing fields among those of the same shader, debug information aside; failing that,
   // among those of the same source name; failing that, among those with the same state. Null if there is none. Of
-  // equals, it is the one with the lowest id. The pointer lasts as long as the index.
+  // equals, it is the one with the lowest id. Only the first 256 of a kind are weighed. The pointer lasts as long as
+  // the index.
   const Description* nearest(const Description& wanted) const;
+  const std::deque<Description>& entries() const { return entries_; }
 
  private:
   std::deque<Description> entries_;

@@ -34,11 +34,22 @@ struct Place {
   size_t offset = 0;  // In bytes.
 };
 
+// What a listing shows. The texts point into the entry.
+struct Summary {
+  Hash128 id;
+  std::string_view source_name;
+  std::string_view entry_point;
+  std::string_view target;
+  std::string_view build;
+  uint32_t code_bytes = 0;
+};
+
 // A sound entry. It is valid only during the call that is given it.
 struct Found {
   const Header& header;
   const Place& place;
   const Summary& summary;
+  const Entry& entry;
   ByteView record;
 };
 

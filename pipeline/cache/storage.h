@@ -10,8 +10,8 @@
 
 namespace scoria::pipeline::cache {
 
-// Takes a file or a folder. A folder's entries come in the order of their ids, and its verdict is `readable`: each file
-// that cannot be used counts as damage, and files that are not named as entries are ignored.
+// Takes a file or a folder. A folder's entries come in the order of their ids. A file of it that cannot be used counts
+// as damage, unless it has a newer format, which becomes the verdict. Files that are not named as entries are ignored.
 ReadResult read_cache(const std::string& path, const Visitor& visit);
 
 // Replaces the file in one step, or leaves it as it was.

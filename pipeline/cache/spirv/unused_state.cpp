@@ -1,0 +1,106 @@
+#include "pipeline/cache/spirv/unused_state.h"
+
+#include <algorithm>
+
+#include "pipeline/cache/spirv/instructions.h"
+
+namespace scoria::pipeline::cache {
+namespace {
+
+using Pair = std::pair<uint32_t, uint32_t>;
+
+struct Constant {
+  uint32_t id = 0;
+  bool is_boolean = false;
+  uint64_t default_bits = 0;
+};
+
+struct Declarations {
+  std::vector<Pair> sets;      // A variable's id, and its set.
+  std::vector<Pair> bindings;  // A variable's id, and its binding.
+  std::vector<Pair> spec_ids;  // A SpecId, and the id of a constant that has it.
+  std::vector<Constant> constants;
+  bool has_groups = false;  // Decoration groups are deprecated, and not followed.
+
+  void add_decoration(Words operands) {
+    if (operands.size() < 3) return;
+    switch (static_cast<spv::Decoration>(operands[1])) {
+      case spv::Decoration::DescriptorSet: sets.emplace_back(operands[0], operands[2]); break;
+      case spv::Decoration::Binding: bindings.emplace_back(operands[0], operands[2]); break;
+      case spv::Decoration::SpecId: spec_ids.emplace_back(operands[2], operands[0]); break;
+      default: break;
+    }
+  }
+
+  void add_constant(spv::Op opcode, Words operands) {
+    if (operands.size() < 2) return;
+    uint64_t bits = opcode == spv::Op::OpSpecConstantTrue;
+    if (operands.size() > 2) bits = operands[2];
+    if (operands.size() > 3) bits |= uint64_t{operands[3]} << 32;
+    constants.push_back({operands[1], opcode != spv::Op::OpSpecConstant, bits});
+  }
+
+  // Returns whether more may follow.
+  bool add(spv::Op opcode, Words operands) {
+    using enum spv::Op;
+    switch (opcode) {
+      case OpDecorate: add_decoration(operands); break;
+      case OpSpecConstant:
+      case OpSpecConstantTrue:
+      case OpSpecConstantFalse: add_constant(opcode, operands); break;
+      case OpDecorationGroup: has_groups = true; break;
+      default: break;
+    }
+    return opcode != OpFunction;
+  }
+};
+
+// The pairs of a sorted list that start with `first`.
+auto pairs_of(const std::vector<Pair>& pairs, uint32_t first) {
+  return std::ranges::equal_range(pairs, first, {}, &Pair::first);
+}
+
+void drop_unused_bindings(Key& key, Declarations& module) {
+  std::ranges::sort(module.sets);
+  std::vector<Pair> declared;
+  for (const auto& [variable, binding] : module.bindings) {
+    for (const Pair& set : pairs_of(module.sets, variable)) declared.emplace_back(set.second, binding);
+  }
+  std::ranges::sort(declared);
+  std::erase_if(key.bindings, [&](const ir::BindingLayout& layout) {
+    return !std::ranges::binary_search(declared, Pair(layout.set, layout.binding));
+  });
+}
+
+// Several constants may share a SpecId, so each rule must hold for all of them.
+void drop_unused_specialization(Key& key, Declarations& module) {
+  std::ranges::sort(module.spec_ids);
+  std::ranges::sort(module.constants, {}, &Constant::id);
+  std::vector<SpecializationValue> kept;
+  for (const auto& [spec_id, bits] : key.specialization) {
+    const uint64_t truth = bits != 0;
+    bool all_boolean = true;
+    bool all_default = true;
+    for (const Pair& decorated : pairs_of(module.spec_ids, spec_id)) {
+      for (const Constant& constant : std::ranges::equal_range(module.constants, decorated.second, {}, &Constant::id)) {
+        all_boolean &= constant.is_boolean;
+        all_default &= constant.default_bits == (constant.is_boolean ? truth : bits);
+      }
+    }
+    if (!all_default) kept.push_back({spec_id, all_boolean ? truth : bits});
+  }
+  key.specialization = std::move(kept);
+}
+
+}  // namespace
+
+void drop_unused_state(Key& key, std::span<const uint32_t> spirv) {
+  Declarations module;
+  const bool sound =
+      for_each_instruction(spirv, [&](spv::Op opcode, Words operands) { return module.add(opcode, operands); });
+  if (!sound || module.has_groups) return;
+  drop_unused_bindings(key, module);
+  drop_unused_specialization(key, module);
+}
+
+}  // namespace scoria::pipeline::cache
