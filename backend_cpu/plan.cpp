@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
-#include <cstdlib>
 
 #include "ir/analysis/liveness.h"
 #include "ir/walk.h"
@@ -18,11 +16,10 @@ uint32_t slices_that_fit(const ir::Shader& shader, const ir::Impl& impl) {
     return uniformity.shape(value).is_varying() ? value.components * (value.bits == 64 ? 2 : 1) : 0;
   };
   const unsigned pressure = ir::Liveness(shader, impl).peak_pressure_by_loop_depth(registers).back();
-  if (getenv("N")) {
-    fprintf(stderr, "pressure %u\n", pressure);
-    return atoi(getenv("N"));
-  }
-  return pressure <= 6 ? 4 : pressure <= 48 ? 2 : 1;
+  // Spilled values are mostly read as memory operands, so some spilling costs less than the latency that it hides.
+  constexpr unsigned most_for_four = 8;
+  constexpr unsigned most_for_two = 48;
+  return pressure <= most_for_four ? 4 : pressure <= most_for_two ? 2 : 1;
 }
 
 // Whether no invocation can tell in what order the others run.

@@ -16,6 +16,7 @@ struct Direct {
   X86 narrow;
   X86 wide;
   int32_t immediate = 0;
+  int32_t mirrored = 0;  // For a comparison, the immediate that takes its operands the other way round.
 };
 
 std::optional<Direct> direct_form(Op op) {
@@ -47,8 +48,8 @@ std::optional<Direct> direct_form(Op op) {
     case Op::ftrunc: return Direct{vroundps, vroundpd, quietly | 3};
     case Op::feq: return Direct{vcmpps, vcmppd, 0x00};
     case Op::fne: return Direct{vcmpps, vcmppd, 0x04};
-    case Op::flt: return Direct{vcmpps, vcmppd, 0x11};
-    case Op::fge: return Direct{vcmpps, vcmppd, 0x1d};
+    case Op::flt: return Direct{vcmpps, vcmppd, 0x11, 0x1e};
+    case Op::fge: return Direct{vcmpps, vcmppd, 0x1d, 0x12};
     default: return std::nullopt;
   }
 }
@@ -72,6 +73,7 @@ class VectorAlu {
     const Operand y = instr_.operands.size() > 1 ? operand(*instr_.operand(1)) : Operand();
     if (const std::optional<Direct> form = direct_form(instr_.op)) {
       const X86 op = wide_ ? form->wide : form->narrow;
+      if (form->mirrored != 0 && !x.is_reg()) return a_.vector(op, y, x, form->mirrored);
       return y.is_none() ? a_.vector(op, x, form->immediate) : a_.vector(op, x, y, form->immediate);
     }
     switch (instr_.op) {
