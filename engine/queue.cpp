@@ -1,6 +1,7 @@
 #include "engine/queue.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "engine/execute.h"
@@ -118,6 +119,8 @@ void Queue::run(const Batch& batch) {
     for (const CommandList* list : batch.lists) execute(*list, *this, workers_);
     for (const Point& point : batch.signals) *point.counter = point.value;
     progress_.notify();
+  } catch (const std::bad_alloc&) {
+    lose("out of host memory");
   } catch (const std::exception& failure) {
     lose(failure.what());
   }
