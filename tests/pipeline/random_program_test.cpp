@@ -5,7 +5,6 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <ostream>
@@ -17,6 +16,7 @@
 #include "pipeline/registry.h"
 #include "support/error.h"
 #include "support/float_state.h"
+#include "tests/random_program/execute.h"
 #include "tests/random_program/run.h"
 
 namespace scoria::pipeline {
@@ -123,39 +123,6 @@ void check_seeds(const ir::LoweringOptions& target, uint32_t descriptor_size, Ru
   }
 }
 
-void execute(const codegen::Backend& backend, const codegen::Binary& binary, const ir::Dispatch& dispatch) {
-  codegen::DispatchState state = {.num_workgroups = dispatch.num_workgroups, .base_workgroup = dispatch.base_workgroup};
-  std::ranges::copy(dispatch.push_constants, state.push_constants.begin());
-  // Sets, and the buffers in each, are in order and have no gaps between their descriptors.
-  std::array<std::vector<std::byte>, ir::descriptor_table_count> tables;
-  const uint32_t descriptor_size = backend.info().buffer_descriptor_size;
-  for (const ir::BoundBuffer& buffer : dispatch.buffers) {
-    std::vector<std::byte>& table = tables[buffer.set];
-    table.resize(table.size() + descriptor_size);
-    state.tables[buffer.set] = {table.data(), static_cast<uint32_t>(table.size())};
-    if (buffer.bytes.empty()) continue;
-    backend.write_buffer_descriptor(&table[table.size() - descriptor_size],
-                                    {buffer.bytes.data(), static_cast<uint32_t>(buffer.bytes.size())});
-  }
-
-  const std::unique_ptr<codegen::Executable> executable = backend.load(binary);
-  std::vector<std::byte> memory(executable->scratch_size() + codegen::scratch_alignment, std::byte{0x5a});
-  const uintptr_t scratch = align_up(reinterpret_cast<uintptr_t>(memory.data()), codegen::scratch_alignment);
-  const auto [x, y, z] = dispatch.base_workgroup;
-  for (uint32_t layer = 0; layer < dispatch.num_workgroups[2]; ++layer) {
-    for (uint32_t row = 0; row < dispatch.num_workgroups[1]; ++row) {
-      executable->run(state, {{x, y + row, z + layer}, dispatch.num_workgroups[0]},
-                      reinterpret_cast<std::byte*>(scratch));
-    }
-  }
-}
-
-bool spills(const codegen::Binary& binary) {
-  return std::ranges::any_of(binary.statistics, [](const codegen::Statistic& statistic) {
-    return statistic.name == "spills" && statistic.value > 0;
-  });
-}
-
 // It lacks all that it may, so that every expansion runs.
 ir::LoweringOptions barest_target() {
   using enum ir::Op;
@@ -184,9 +151,9 @@ TEST_CASE("random programs give the same bits from each back end, with spills to
       const std::unique_ptr<ir::Shader> shader = trial.lower(target.lowering, runner);
       const codegen::Binary binary = backend->compile(*shader, runner);
       dumps.report(*shader, *backend, binary);
-      spilled |= spills(binary);
+      spilled |= random_program::statistic(binary, "spills") > 0;
       const Run run(trial.program, trial.descriptor_size);
-      execute(*backend, binary, run.dispatch());
+      random_program::execute(*backend, binary, run.dispatch());
       return run.difference_from(trial.expected);
     });
     if (Settings().is_usual) CHECK(spilled);

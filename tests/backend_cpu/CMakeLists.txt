@@ -1,0 +1,1 @@
+scoria_test(backend_cpu scoria_pipeline scoria_random_program scoria_shader_source)

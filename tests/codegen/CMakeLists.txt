@@ -1,0 +1,1 @@
+scoria_test(codegen scoria_codegen)
