@@ -16,9 +16,11 @@ constexpr uint32_t newest_interface_version = 7;
 
 template <typename Predicate>
 PFN_vkVoidFunction find_thunk(std::string_view name, const Predicate& is_available) {
-  const auto rows = std::ranges::equal_range(entry_points, name, {}, &EntryPoint::name);
-  const auto row = std::ranges::find_if(rows, is_available);
-  return row == rows.end() ? nullptr : row->thunk;
+  auto row = std::ranges::lower_bound(entry_points, name, {}, &EntryPoint::name);
+  for (; row != entry_points.end() && row->name == name; ++row) {
+    if (is_available(*row)) return row->thunk;
+  }
+  return nullptr;
 }
 
 // An instance has every core command, and those of the device extensions that a device could enable.
