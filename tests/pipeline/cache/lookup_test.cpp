@@ -1,0 +1,220 @@
+// What hits, what misses, and what the report says of it.
+#include <fstream>
+#include <thread>
+
+#include "pipeline/cache/driver/caching_compiler.h"
+#include "pipeline/cache/driver/memory_cache.h"
+#include "pipeline/cache/spirv/stripped_hash.h"
+#include "pipeline/registry.h"
+#include "shader_source/shader_source.h"
+#include "tests/pipeline/cache/samples.h"
+
+namespace scoria::pipeline::cache {
+namespace {
+
+using shader_source::DebugInfo;
+using shader_source::Spirv;
+
+Spirv shader(DebugInfo debug_info = DebugInfo::lines, const char* factor = "3") {
+  const std::string source = std::string(R"(#version 450
+    layout(local_size_x = 4) in;
+    layout(constant_id = 1) const uint scale = 7;
+    layout(constant_id = 2) const bool flag = false;
+    layout(binding = 1) buffer Data { uint words[]; };
+    void main() { if (words[1] > 9) words[0] = scale * )") +
+                             factor + " + uint(flag); }";
+  return shader_source::compile_glsl(source, {.debug_info = debug_info, .file_name = "scale.comp"});
+}
+
+const codegen::TargetInfo& cpu() { return find_backend("cpu").info(); }
+
+Key key_of(const Spirv& spirv, Key state = {}) {
+  state.bindings.push_back({.binding = 1, .offset = 16, .stride = 16, .count = 1});
+  return make_key(state, spirv, cpu());
+}
+
+// A compiler whose report is read back.
+class Session {
+ public:
+  explicit Session(const std::string& folder = "")
+      : compiler(cpu(), {.folder = folder, .report_file = scratch_ / "report"},
+                 [this](const std::string& text) { warnings.push_back(text); }) {}
+
+  Outcome request(const Spirv& spirv, MemoryCache* cache, const Key& state = {}) {
+    REQUIRE(compiler.obtain({key_of(spirv, state), spirv, cache}));
+    std::ifstream report(scratch_ / "report");
+    std::string last;
+    for (std::string line; std::getline(report, line);) last = line;
+    return parse_outcome(last);
+  }
+
+ private:
+  ScratchFolder scratch_;
+
+ public:
+  std::vector<std::string> warnings;
+  CachingCompiler compiler;
+};
+
+TEST_CASE("a change to any field of the key is a miss, and the field is named") {
+  const Spirv spirv = shader();
+  const Key key = key_of(spirv, {.specialization = {{1, 5}}});
+  Session session;
+  MemoryCache cache(cpu(), false);
+  REQUIRE(session.compiler.obtain({key, spirv, &cache}));
+  const auto hits = [&](const Key& wanted) {
+    return session.compiler.obtain({wanted, spirv, &cache, false}).has_value();
+  };
+  REQUIRE(hits(key));
+
+  const std::pair<const char*, void (*)(Key&)> changes[] = {
+      {"spirv", [](Key& k) { ++k.spirv.low; }},
+      {"entry_point", [](Key& k) { k.entry_point = "other"; }},
+      {"specialization[1]", [](Key& k) { k.specialization[0].bits = 6; }},
+      {"specialization[1]", [](Key& k) { k.specialization[0].id = 2; }},
+      {"binding[0.1]", [](Key& k) { ++k.bindings[0].set; }},
+      {"binding[0.1]", [](Key& k) { ++k.bindings[0].binding; }},
+      {"binding[0.1]", [](Key& k) { ++k.bindings[0].table; }},
+      {"binding[0.1]", [](Key& k) { ++k.bindings[0].offset; }},
+      {"binding[0.1]", [](Key& k) { ++k.bindings[0].stride; }},
+      {"binding[0.1]", [](Key& k) { ++k.bindings[0].count; }},
+      {"target", [](Key& k) { k.target = "amd"; }},
+      {"subgroup_size", [](Key& k) { k.subgroup_size = 16; }},
+      {"options", [](Key& k) { k.options = "no_unroll"; }},
+      {"build", [](Key& k) { ++k.build.high; }},
+  };
+  for (const auto& change : changes) {
+    Key changed = key;
+    change.second(changed);
+    INFO(std::string(change.first));
+    CHECK_FALSE(hits(changed));
+    CHECK(compare(describe(key, spirv, ""), describe(changed, spirv, "")).fields.at(0).name == change.first);
+  }
+}
+
+TEST_CASE("state that cannot change the code is a hit") {
+  const Spirv spirv = shader();
+  Session session;
+  MemoryCache cache(cpu(), true);
+  const auto hits = [&](const Key& state) { return session.request(spirv, &cache, state).is_hit(); };
+  CHECK_FALSE(hits({}));
+  CHECK(hits({.specialization = {{99, 1}}}));
+  CHECK(hits({.specialization = {{2, 0}, {1, 7}}}));
+  CHECK(hits({.bindings = {{.binding = 0}, {.binding = 2}, {.set = 1, .binding = 1}}}));
+  CHECK(hits({.subgroup_size = cpu().default_subgroup_size}));
+  CHECK_FALSE(hits({.specialization = {{2, 1}}}));
+  CHECK(hits({.specialization = {{2, 0xFF}}}));
+}
+
+TEST_CASE("no pass runs on a hit, in memory or on disk") {
+  const ScratchFolder folder;
+  Spirv spirv = shader();
+  const Key key = key_of(spirv);
+  MemoryCache cache(cpu(), false);
+  const Code cold = Session(folder.path()).compiler.obtain({key, spirv, &cache}).value_or(Code());
+
+  spirv.back() = 0;  // The front end, which is the first pass, would now refuse it.
+  CHECK_THROWS(Session().compiler.obtain({key, spirv}));
+  const Code from_memory = Session().compiler.obtain({key, spirv, &cache}).value_or(Code());
+  const Code from_disk = Session(folder.path()).compiler.obtain({key, spirv}).value_or(Code());
+  CHECK((from_memory.origin == Origin::application_cache && from_memory.binary == cold.binary));
+  CHECK((from_disk.origin == Origin::disk_cache && from_disk.binary == cold.binary));
+}
+
+TEST_CASE("the report says why a pipeline missed") {
+  const Spirv spirv = shader();
+  Session session;
+  CHECK(session.request(spirv, nullptr).kind == OutcomeKind::no_cache);
+
+  MemoryCache cache(cpu(), true);
+  const Outcome first = session.request(spirv, &cache);
+  CHECK(first.kind == OutcomeKind::new_shader);
+  CHECK(first.source_name == "scale.comp");
+  Bytes data = cache.data(SIZE_MAX).bytes;
+
+  const Outcome wider = session.request(spirv, &cache, {.specialization = {{1, 42}}, .subgroup_size = 16});
+  CHECK(wider.nearest == first.id);
+  CHECK(to_string(wider.difference) == "specialization[1]: unset -> 0x2a; subgroup_size: 8 -> 16");
+  CHECK(to_string(session.request(shader(DebugInfo::names), &cache).difference) == "only debug information differs");
+  const Outcome edited = session.request(shader(DebugInfo::lines, "4"), &cache);
+  CHECK(edited.nearest == first.id);
+  CHECK(to_string(edited.difference).starts_with("spirv: "));
+
+  data.back() ^= std::byte{1};
+  MemoryCache damaged(cpu(), true);
+  damaged.load(data);
+  CHECK(session.request(spirv, &damaged).cause == "its entry is damaged: its checksum does not match");
+  MemoryCache zeroed(cpu(), true);
+  zeroed.load(Bytes(100));
+  CHECK(session.request(spirv, &zeroed).cause == "it does not start with a pipeline cache's header");
+}
+
+TEST_CASE("another build's entry is explained, and neither run nor kept") {
+  const Spirv spirv = shader();
+  Key key = key_of(spirv);
+  key.build = {1, 2};
+  const Entry old = {describe(key, spirv, ""), sample_entry(1).binary};
+  MemoryCache cache(cpu(), true);
+  CHECK(cache.load(write_container(make_header(cpu()), records_of({old}))).damage.empty());
+  CHECK(cache.data_size() == container_size({}));
+  const Outcome outcome = Session().request(spirv, &cache);
+  REQUIRE(outcome.difference.fields.size() == 1);
+  CHECK(outcome.difference.fields[0].name == "build");
+}
+
+TEST_CASE("a folder serves a later device, repairs itself, and explains its misses") {
+  const ScratchFolder folder;
+  const Spirv spirv = shader();
+  const Hash128 id = Session(folder.path()).request(spirv, nullptr).id;
+  CHECK(Session(folder.path()).request(spirv, nullptr, {.subgroup_size = 32}).nearest == id);
+  std::filesystem::resize_file(folder / (to_string(id) + ".scoria"), 200);
+  CHECK(Session(folder.path()).request(spirv, nullptr).cause.starts_with("its entry is damaged: it is cut short"));
+
+  Session session(folder.path());
+  MemoryCache cache(cpu(), true);
+  CHECK(session.request(spirv, &cache).kind == OutcomeKind::disk_hit);
+  CHECK(session.request(spirv, &cache).kind == OutcomeKind::hit);
+  CHECK(session.warnings.empty());
+}
+
+TEST_CASE("a folder that cannot be written costs one warning") {
+  const ScratchFolder folder;
+  std::ofstream(folder / ".drafts") << "a file where writers need a folder";
+  Session session(folder.path());
+  CHECK_FALSE(session.request(shader(), nullptr).is_hit());
+  CHECK_FALSE(session.request(shader(), nullptr).is_hit());
+  REQUIRE(session.warnings.size() == 1);
+  CHECK(session.warnings[0].ends_with("Not a directory"));
+}
+
+TEST_CASE("the stripped hash ignores every kind of debug information, and nothing else") {
+  const Hash128 plain = stripped_hash(shader(DebugInfo::names));
+  CHECK(stripped_hash(shader(DebugInfo::lines)) == plain);
+  CHECK(stripped_hash(shader(DebugInfo::non_semantic)) == plain);
+  CHECK(stripped_hash(shader(DebugInfo::names, "4")) != plain);
+  CHECK(stripped_hash(shader(DebugInfo::names, "scale")) != plain);
+}
+
+TEST_CASE("report lines keep any text, and threads do not mix theirs") {
+  const ScratchFolder scratch;
+  const Outcome outcome = {.kind = OutcomeKind::differs,
+                           .id = {1, 2},
+                           .source_name = "a\tb\nc\\n\r" + std::string(5000, 'x'),
+                           .difference = {{{"options", "", std::nullopt}, {"spirv", "=", "\t"}}, true}};
+  {
+    std::array<std::jthread, 4> threads;
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
+        for (int i = 0; i < 10; ++i) append_outcome(scratch / "report", outcome);
+      });
+    }
+  }
+  std::ifstream report(scratch / "report");
+  int count = 0;
+  for (std::string line; std::getline(report, line);) count += parse_outcome(line) == outcome;
+  CHECK(count == 40);
+  CHECK_THROWS_WITH(parse_outcome("hit\t12"), doctest::Contains("not a line of a cache report"));
+}
+
+}  // namespace
+}  // namespace scoria::pipeline::cache
