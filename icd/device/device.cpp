@@ -13,6 +13,8 @@ Device::Device(const PhysicalDevice& physical_device, const VkDeviceCreateInfo& 
     : physical_device_(physical_device),
       extensions_({info.ppEnabledExtensionNames, info.enabledExtensionCount}, device_extensions),
       compile_options_(pipeline::options_from_environment()),
+      compiler_(backend().info(), pipeline::cache::settings_from_environment(),
+                [&log = physical_device.instance().log()](const std::string& text) { log.warning(text); }),
       queue_(*this, engine::default_thread_options()) {
 } catch (const Error& bad_variable) {
   fail(VK_ERROR_INITIALIZATION_FAILED, "{}", bad_variable.what());

@@ -8,6 +8,7 @@
 #include "icd/api/object.h"
 #include "icd/device/queue.h"
 #include "icd/instance/physical_device.h"
+#include "pipeline/cache/driver/caching_compiler.h"
 
 namespace scoria::icd {
 
@@ -22,6 +23,7 @@ class Device : public Object {
   const EnabledExtensions& extensions() const { return extensions_; }
   // SCORIA_OPTIONS, as it was when the device was made.
   const std::string& compile_options() const { return compile_options_; }
+  pipeline::cache::CachingCompiler& compiler() { return compiler_; }
   Queue& queue() { return queue_; }
   engine::Queue& engine() { return queue_.engine(); }
   // Guards the private data of the device and of all its objects.
@@ -31,6 +33,7 @@ class Device : public Object {
   const PhysicalDevice& physical_device_;
   EnabledExtensions extensions_;
   std::string compile_options_;
+  pipeline::cache::CachingCompiler compiler_;
   std::mutex private_data_mutex_;
   Queue queue_;
 };

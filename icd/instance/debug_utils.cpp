@@ -16,11 +16,15 @@ void send_to(const Log::Messenger& messenger, VkDebugUtilsMessageSeverityFlagBit
   }
 }
 
+VkDebugUtilsMessengerCallbackDataEXT own_message(const std::string& text) {
+  return {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
+          .pMessageIdName = "Scoria",
+          .pMessage = text.c_str()};
+}
+
 void send_error_to(const Log::Messenger& messenger, const std::string& text) {
   send_to(messenger, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
-          {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
-           .pMessageIdName = "Scoria",
-           .pMessage = text.c_str()});
+          own_message(text));
 }
 
 }  // namespace
@@ -44,6 +48,11 @@ void Log::error(const std::string& text) const {
   print_error(text);
   const std::lock_guard lock(mutex_);
   for (const Messenger* messenger : messengers_) send_error_to(*messenger, text);
+}
+
+void Log::warning(const std::string& text) const {
+  print_error(text);
+  send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, own_message(text));
 }
 
 void Log::send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,

@@ -12,7 +12,7 @@ namespace scoria::icd {
 // Prints the error if SCORIA_DEBUG has `errors`.
 void print_error(const std::string& text);
 
-// An instance's messengers. Every error is also printed.
+// An instance's messengers. Every error and warning is also printed.
 class Log {
  public:
   using Messenger = VkDebugUtilsMessengerCreateInfoEXT;
@@ -21,6 +21,7 @@ class Log {
   void remove(const Messenger& messenger);
 
   void error(const std::string& text) const;
+  void warning(const std::string& text) const;
   void send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
             const VkDebugUtilsMessengerCallbackDataEXT& data) const;
 

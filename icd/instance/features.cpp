@@ -92,6 +92,7 @@ Features supported_features(const codegen::TargetInfo& target) {
   add_mandatory_features(features);
   add_shader_features(features, target);
   add_descriptor_features(features);
+  features.pipelineExecutableInfo = true;
   return features;
 }
 

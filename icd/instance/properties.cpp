@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -9,12 +10,10 @@
 #include "icd/instance/limits.h"
 #include "ir/limits.h"
 #include "pipeline/build_id.h"
+#include "pipeline/cache/container.h"
 
 namespace scoria::icd {
 namespace {
-
-// Khronos has assigned Scoria neither a vendor id nor a driver id, and Scoria borrows nobody's.
-constexpr uint32_t vendor_id = 0x1FFFF;
 
 void derive_uuid(uint8_t (&uuid)[VK_UUID_SIZE], std::string_view name) {
   const Hash128 hash = hash_bytes(std::as_bytes(std::span(name)));
@@ -68,16 +67,17 @@ void add_float_controls(Properties& properties, const codegen::TargetInfo& targe
 }  // namespace
 
 VkPhysicalDeviceProperties make_core_properties(const codegen::TargetInfo& target) {
+  const pipeline::cache::Header identity = pipeline::cache::make_header(target);
   VkPhysicalDeviceProperties properties = {
       .apiVersion = supported_api_version,
       .driverVersion = VK_MAKE_API_VERSION(0, SCORIA_VERSION_MAJOR, SCORIA_VERSION_MINOR, SCORIA_VERSION_PATCH),
-      .vendorID = vendor_id,
-      .deviceID = target.device_id,
+      .vendorID = identity.vendor_id,
+      .deviceID = identity.device_id,
       .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
       .limits = make_core_limits(),
   };
   copy_string(properties.deviceName, target.device_name);
-  derive_uuid(properties.pipelineCacheUUID, fmt::format("{} {}", target.name, to_string(pipeline::build_id())));
+  std::ranges::copy(identity.uuid, properties.pipelineCacheUUID);
   return properties;
 }
 

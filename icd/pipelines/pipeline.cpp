@@ -6,12 +6,17 @@
 #include "icd/api/structures.h"
 #include "icd/descriptors/pipeline_layout.h"
 #include "icd/device/device.h"
+#include "icd/pipelines/pipeline_cache.h"
 #include "icd/pipelines/shader_module.h"
-#include "pipeline/compile.h"
 #include "support/float_state.h"
 
 namespace scoria::icd {
 namespace {
+
+using pipeline::cache::Origin;
+
+constexpr VkPipelineCreateFlags capture_flags =
+    VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
 
 std::vector<pipeline::SpecializationValue> read_specialization(const VkSpecializationInfo* info) {
   std::vector<pipeline::SpecializationValue> values;
@@ -40,30 +45,38 @@ pipeline::Key read_state(const Device& device, const VkComputePipelineCreateInfo
           .options = device.compile_options()};
 }
 
-std::unique_ptr<codegen::Executable> compile(const Device& device, const VkComputePipelineCreateInfo& info) {
-  if (!info.stage.module) fail(ErrorKind::invalid_input, "the stage has no shader module");
-  const DefaultFloatState float_state;
-  const std::span<const uint32_t> spirv = unwrap(info.stage.module)->words();
-  const pipeline::Key key = pipeline::make_key(read_state(device, info), spirv, device.backend().info());
-  return device.backend().load(pipeline::compile(key, spirv));
-}
-
-void write_feedback(const VkComputePipelineCreateInfo& info, std::chrono::nanoseconds duration) {
+void write_feedback(const VkComputePipelineCreateInfo& info, Origin origin, std::chrono::nanoseconds duration) {
   const auto* request = find_extension<const VkPipelineCreationFeedbackCreateInfo>(
       info, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
   if (!request) return;
-  const VkPipelineCreationFeedback feedback = {.flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT,
-                                               .duration = static_cast<uint64_t>(duration.count())};
+  VkPipelineCreationFeedback feedback = {.flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT,
+                                         .duration = static_cast<uint64_t>(duration.count())};
+  if (origin == Origin::application_cache) {
+    feedback.flags |= VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT;
+  }
   *request->pPipelineCreationFeedback = feedback;
   std::fill_n(request->pPipelineStageCreationFeedbacks, request->pipelineStageCreationFeedbackCount, feedback);
 }
 
-VkResult create_pipeline(Device& device, const VkComputePipelineCreateInfo& info,
-                         const VkAllocationCallbacks* callbacks, VkPipeline& pipeline) try {
-  if (info.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) return VK_PIPELINE_COMPILE_REQUIRED;
+VkResult create_pipeline(Device& device, PipelineCache* cache, const VkComputePipelineCreateInfo& info,
+                         const VkAllocationCallbacks* callbacks, VkPipeline& handle) try {
+  if (!info.stage.module) fail(ErrorKind::invalid_input, "the stage has no shader module");
   const auto start = engine::Clock::now();
-  pipeline = device.create<Pipeline>(callbacks, device, info);
-  write_feedback(info, engine::Clock::now() - start);
+  const DefaultFloatState float_state;
+  const std::span<const uint32_t> spirv = unwrap(info.stage.module)->words();
+  const pipeline::Key key = pipeline::make_key(read_state(device, info), spirv, device.backend().info());
+  std::optional<pipeline::cache::Code> code = device.compiler().obtain(
+      {.key = key,
+       .spirv = spirv,
+       .cache = cache ? &cache->entries() : nullptr,
+       .may_compile = !(info.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)});
+  if (!code) return VK_PIPELINE_COMPILE_REQUIRED;
+
+  std::unique_ptr<codegen::Executable> executable = device.backend().load(code->binary);
+  std::optional<Capture> capture;
+  if (info.flags & capture_flags) capture = {key, {spirv.begin(), spirv.end()}, std::move(code->binary)};
+  handle = device.create<Pipeline>(callbacks, std::move(executable), key.subgroup_size, std::move(capture));
+  write_feedback(info, code->origin, engine::Clock::now() - start);
   return VK_SUCCESS;
 } catch (...) {
   return report_failure(&device, "vkCreateComputePipelines");
@@ -71,16 +84,14 @@ VkResult create_pipeline(Device& device, const VkComputePipelineCreateInfo& info
 
 }  // namespace
 
-Pipeline::Pipeline(const Device& device, const VkComputePipelineCreateInfo& info) : kernel_(compile(device, info)) {}
-
 // A pipeline that fails does not stop the others, unless it asks to. An error outranks VK_PIPELINE_COMPILE_REQUIRED.
-VkResult api::create_compute_pipelines(Device& device, PipelineCache*,
+VkResult api::create_compute_pipelines(Device& device, PipelineCache* cache,
                                        std::span<const VkComputePipelineCreateInfo> infos,
                                        const VkAllocationCallbacks* callbacks, std::span<VkPipeline> pipelines) {
   std::ranges::fill(pipelines, nullptr);
   VkResult outcome = VK_SUCCESS;
   for (size_t i = 0; i < infos.size(); ++i) {
-    const VkResult result = create_pipeline(device, infos[i], callbacks, pipelines[i]);
+    const VkResult result = create_pipeline(device, cache, infos[i], callbacks, pipelines[i]);
     if (result == VK_SUCCESS) continue;
     if (outcome >= VK_SUCCESS) outcome = result;
     if (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) break;

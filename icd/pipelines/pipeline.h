@@ -1,19 +1,35 @@
 // VkPipeline. Its shader is compiled and loaded when it is made, and never later.
 #pragma once
 
+#include <optional>
+
+#include "codegen/binary.h"
 #include "engine/dispatch.h"
 #include "icd/api/object.h"
+#include "pipeline/key.h"
 
 namespace scoria::icd {
 
+// What a pipeline keeps if the application says that it will ask for statistics or internal representations.
+struct Capture {
+  pipeline::Key key;
+  std::vector<uint32_t> spirv;
+  codegen::Binary binary;
+};
+
 class Pipeline : public Object {
  public:
-  Pipeline(const Device& device, const VkComputePipelineCreateInfo& info);
+  Pipeline(std::unique_ptr<codegen::Executable> executable, uint32_t subgroup_size, std::optional<Capture> capture)
+      : kernel_(std::move(executable)), subgroup_size_(subgroup_size), capture_(std::move(capture)) {}
 
   engine::Kernel& kernel() { return kernel_; }
+  uint32_t subgroup_size() const { return subgroup_size_; }
+  const std::optional<Capture>& capture() const { return capture_; }
 
  private:
   engine::Kernel kernel_;
+  uint32_t subgroup_size_;
+  std::optional<Capture> capture_;
 };
 
 }  // namespace scoria::icd
