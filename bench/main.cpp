@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 
+#include "bench/cache.h"
 #include "bench/suite.h"
 
 namespace scoria::bench {
@@ -44,7 +45,12 @@ void declare_options(CLI::App& app, Arguments& arguments) {
 int run(Arguments& arguments) {
   SuiteOptions& suite = arguments.suite;
   if (!arguments.worker_folder.empty()) {
-    work(arguments.worker_folder, suite.scoria.manifest, find_workload(suite.names.front()), suite.runs);
+    const std::string& name = suite.names.front();
+    if (is_cache_scaling(name)) {
+      time_pipelines(arguments.worker_folder, suite.scoria.manifest);
+    } else {
+      work(arguments.worker_folder, suite.scoria.manifest, find_workload(name), suite.runs);
+    }
     return EXIT_SUCCESS;
   }
 

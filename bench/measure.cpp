@@ -1,10 +1,10 @@
 #include "bench/measure.h"
 
 #include <algorithm>
-#include <chrono>
 #include <fstream>
 #include <limits>
 
+#include "bench/stopwatch.h"
 #include "client/buffer.h"
 #include "client/commands.h"
 #include "support/error.h"
@@ -22,15 +22,6 @@ layout(local_size_x = 1) in;
 layout(binding = 0) writeonly buffer Output { uint value; };
 void main() { value = 1; }
 )";
-
-class Stopwatch {
- public:
-  double elapsed_ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 // getrusage would not do: its peak carries over from the parent process.
 double peak_memory_mib() {

@@ -4,6 +4,8 @@
 
 #include <cstdio>
 
+#include "bench/cache.h"
+
 namespace scoria::bench {
 namespace {
 
@@ -78,7 +80,7 @@ void scale_length(const SuiteOptions& options, Report& report) {
 std::vector<std::string> default_names() {
   std::vector<std::string> names;
   for (const Workload& workload : kernels()) names.push_back(workload.name);
-  names.insert(names.end(), {thread_scaling, length_scaling});
+  names.insert(names.end(), {thread_scaling, length_scaling, application_cache_scaling, disk_cache_scaling});
   return names;
 }
 
@@ -90,6 +92,8 @@ Report run_suite(const SuiteOptions& options) {
       scale_threads(options, report);
     } else if (name == length_scaling) {
       scale_length(options, report);
+    } else if (is_cache_scaling(name)) {
+      report.scalings.push_back(scale_cache(name, options.scoria.manifest, options.rounds));
     } else {
       compare_with_peers(find_workload(name), options, report);
     }

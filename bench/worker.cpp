@@ -38,28 +38,33 @@ int run_program(std::vector<std::string> command) {
 
 }  // namespace
 
-WorkerJob::WorkerJob(const Workload& workload) : workload_(workload) {
-  const Shaders shaders = compile_shaders(workload);
-  folder_ = make_temporary_folder();
-  write_file<uint32_t>(folder_ / warm_up_file, shaders.warm_up);
-  write_file<uint32_t>(folder_ / workload_file, shaders.workload);
-}
+WorkerFolder::WorkerFolder() : path_(make_temporary_folder()) {}
 
-WorkerJob::~WorkerJob() {
+WorkerFolder::~WorkerFolder() {
   std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
+  std::filesystem::remove_all(path_, ignored);
 }
 
-Sample WorkerJob::run(const Driver& driver, unsigned runs) const {
+Sample WorkerFolder::run(const std::string& name, const Driver& driver, unsigned runs) const {
   std::vector<std::string> command{"env"};
   command.insert(command.end(), driver.environment.begin(), driver.environment.end());
-  command.insert(command.end(), {fmt::format("/proc/{}/exe", getpid()), "--worker", folder_, "--scoria",
-                                 driver.manifest, "--runs", std::to_string(runs), workload_.name});
+  command.insert(command.end(), {fmt::format("/proc/{}/exe", getpid()), "--worker", path_, "--scoria", driver.manifest,
+                                 "--runs", std::to_string(runs), name});
   if (const int status = run_program(command); status != 0) {
-    fail(ErrorKind::internal, "{} on {}: {}", workload_.name, driver.name,
+    fail(ErrorKind::internal, "{} on {}: {}", name, driver.name,
          WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the worker failed");
   }
-  return read_file<Sample>(folder_ / sample_file).at(0);
+  return read_file<Sample>(path_ / sample_file).at(0);
+}
+
+void write_sample(const std::filesystem::path& folder, const Sample& sample) {
+  write_file<Sample>(folder / sample_file, {&sample, 1});
+}
+
+WorkerJob::WorkerJob(const Workload& workload) : workload_(workload) {
+  const Shaders shaders = compile_shaders(workload);
+  write_file<uint32_t>(folder_ / warm_up_file, shaders.warm_up);
+  write_file<uint32_t>(folder_ / workload_file, shaders.workload);
 }
 
 std::vector<uint32_t> WorkerJob::result() const { return read_file<uint32_t>(folder_ / result_file); }
@@ -68,7 +73,7 @@ void work(const std::filesystem::path& folder, const std::string& manifest, cons
   const Shaders shaders{read_file<uint32_t>(folder / warm_up_file), read_file<uint32_t>(folder / workload_file)};
   const Sample sample = measure(manifest, workload, shaders, runs,
                                 [&](std::span<const uint32_t> result) { write_file(folder / result_file, result); });
-  write_file<Sample>(folder / sample_file, {&sample, 1});
+  write_sample(folder, sample);
 }
 
 }  // namespace scoria::bench

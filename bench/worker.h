@@ -16,22 +16,38 @@ struct Driver {
   std::vector<std::string> environment;  // Each is NAME=VALUE.
 };
 
-// The parent's side. It owns the folder.
+// A temporary folder, and the workers that use it.
+class WorkerFolder {
+ public:
+  WorkerFolder();
+  ~WorkerFolder();
+  WorkerFolder(const WorkerFolder&) = delete;
+  WorkerFolder& operator=(const WorkerFolder&) = delete;
+
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  // `name` says what the worker measures.
+  Sample run(const std::string& name, const Driver& driver, unsigned runs) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+// A worker's last act.
+void write_sample(const std::filesystem::path& folder, const Sample& sample);
+
+// The parent's side of measuring a workload.
 class WorkerJob {
  public:
   explicit WorkerJob(const Workload& workload);
-  ~WorkerJob();
-  WorkerJob(const WorkerJob&) = delete;
-  WorkerJob& operator=(const WorkerJob&) = delete;
 
-  Sample run(const Driver& driver, unsigned runs) const;
+  Sample run(const Driver& driver, unsigned runs) const { return folder_.run(workload_.name, driver, runs); }
 
   // What the latest worker computed.
   std::vector<uint32_t> result() const;
 
  private:
   const Workload& workload_;
-  std::filesystem::path folder_;
+  WorkerFolder folder_;
 };
 
 // The worker's side.
