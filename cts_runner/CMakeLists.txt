@@ -1,4 +1,3 @@
-include(GNUInstallDirs)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED GLOBAL)
@@ -9,11 +8,9 @@ pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cts_runner ${sources})
-target_link_libraries(cts_runner PRIVATE scoria_support CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml
-                                         PkgConfig::RE2 Threads::Threads)
+target_link_libraries(cts_runner PRIVATE scoria_tool_support CLI11::CLI11 nlohmann_json::nlohmann_json
+                                         pugixml::pugixml PkgConfig::RE2 Threads::Threads)
 
-file(RELATIVE_PATH manifests ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/icd.d)
-set_property(SOURCE deqp/driver.cpp PROPERTY COMPILE_DEFINITIONS SCORIA_MANIFESTS_FROM_BINDIR="${manifests}")
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS SCORIA_VERSION="${PROJECT_VERSION}")
 
 install(TARGETS cts_runner)

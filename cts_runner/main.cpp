@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cts_runner/commands.h"
+#include "tool_support/path_options.h"
 
 namespace scoria::cts {
 namespace {
@@ -43,17 +44,6 @@ struct CompareOptions {
 CLI::Option* add_overwrite_flag(CLI::App& command, Overwrite& overwrite) {
   return command.add_flag_callback(
       "--overwrite", [&overwrite] { overwrite = Overwrite::yes; }, "Discard the run that the folder holds");
-}
-
-// CLI11 would read a path with operator>>, which stops at a space.
-CLI::Option* add_path(CLI::App& command, const std::string& name, Path& path, const std::string& help) {
-  const auto set = [&path](const std::string& text) { path = text; };
-  return command.add_option_function<std::string>(name, set, help)->type_name("PATH");
-}
-
-CLI::Option* add_paths(CLI::App& command, const std::string& name, std::vector<Path>& paths, const std::string& help) {
-  const auto set = [&paths](const std::vector<std::string>& texts) { paths.assign(texts.begin(), texts.end()); };
-  return command.add_option_function<std::vector<std::string>>(name, set, help)->type_name("PATH");
 }
 
 void add_number(CLI::App& command, const std::string& name, unsigned& value, int least, const std::string& help) {

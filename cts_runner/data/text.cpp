@@ -1,12 +1,7 @@
 #include "cts_runner/data/text.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <fstream>
-#include <sstream>
-#include <system_error>
 #include <utility>
 
 #include "support/error.h"
@@ -14,15 +9,6 @@
 
 namespace scoria::cts {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-std::ifstream open_for_reading(const Path& path) {
-  std::ifstream file(path, std::ios::binary);
-  file.peek();  // A folder opens, and fails only here.
-  if (file.fail()) fail_on_file("read", path);
-  return file;
-}
 
 // The position of the first `wanted` outside double quotes, or the size of `text`.
 size_t find_unquoted(std::string_view text, char wanted) {
@@ -63,32 +49,11 @@ std::string enclosed(std::string_view text, char quote, std::string_view escaped
 
 }  // namespace
 
-void fail_on_file(std::string_view action, const Path& path) {
-  const std::string cause = std::generic_category().message(errno);
-  fail(ErrorKind::invalid_input, "cannot {} {}: {}", action, path.native(), cause);
-}
-
-std::string read_file(const Path& path) {
-  std::ostringstream content;
-  content << open_for_reading(path).rdbuf();
-  return std::move(content).str();
-}
-
-void write_file(const Path& path, const std::function<void(std::ostream&)>& write) {
-  const Path temporary = path.native() + ".part";
-  std::ofstream file(temporary, std::ios::binary);
-  if (file) write(file);
-  file.close();
-  if (!file) fail_on_file("write", path);
-  std::filesystem::rename(temporary, path);
-}
-
 void for_each_line(const Path& path, const std::function<void(std::string_view)>& visit) {
   std::ifstream file = open_for_reading(path);
   std::string buffer;
   for (size_t number = 1; std::getline(file, buffer); ++number) {
-    std::string_view line = buffer;
-    if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+    std::string_view line = without_byte_order_mark(buffer);
     try {
       if (line.find('\0') != std::string_view::npos) fail(ErrorKind::invalid_input, "this is not UTF-8 text");
       if (trim(line).find('\r') != std::string_view::npos) {
@@ -115,12 +80,6 @@ void for_each_row(const Path& path, const std::function<void(const Fields&)>& vi
   });
 }
 
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  return text.substr(0, text.find_last_not_of(space) + 1);
-}
-
 std::string hash_text(std::string_view text) { return to_string(hash_bytes(std::as_bytes(std::span(text)))); }
 
 std::string csv_quoted(std::string_view text) { return enclosed(text, '"', "\"\""); }
@@ -130,18 +89,6 @@ std::string shell_quoted(std::string_view text) {
     return std::isalnum(c) != 0 || std::string_view("_-+=.,:/").find(c) != std::string_view::npos;
   };
   return !text.empty() && std::ranges::all_of(text, is_plain) ? std::string(text) : enclosed(text, '\'', "'\\''");
-}
-
-std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    // fmt would escape quotes and backslashes too, so they are copied around it.
-    const size_t end = std::min(text.find_first_of("\"\\"), text.size());
-    const std::string literal = fmt::format("{:?}", text.substr(0, end));
-    result.append(literal, 1, literal.size() - 2).append(text.substr(end, 1));
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return result;
 }
 
 }  // namespace scoria::cts

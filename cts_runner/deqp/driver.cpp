@@ -1,30 +1,13 @@
 #include "cts_runner/deqp/driver.h"
 
 #include <algorithm>
-#include <array>
 
 #include "cts_runner/data/json.h"
+#include "tool_support/own_driver.h"
 
 namespace scoria::cts {
-namespace {
 
 namespace fs = std::filesystem;
-
-// Loaders before 1.3.207 know only the second.
-constexpr std::array manifest_variables = {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"};
-
-Path find_scoria_manifest() {
-  const Path bin = fs::read_symlink("/proc/self/exe").parent_path();
-  for (const Path& folder : {bin.parent_path(), bin / SCORIA_MANIFESTS_FROM_BINDIR}) {
-    std::error_code absent;
-    for (const Path& path : fs::directory_iterator(folder, absent)) {
-      if (path.filename().native().starts_with("scoria_icd") && path.extension() == ".json") return path;
-    }
-  }
-  return {};
-}
-
-}  // namespace
 
 Driver choose_driver(const DriverOptions& options) {
   Driver driver{.variables = options.variables, .manifest = options.manifest};
@@ -32,7 +15,7 @@ Driver choose_driver(const DriverOptions& options) {
 
   const auto is_set = [&](const char* name) { return options.variables.contains(name); };
   if (driver.manifest.empty() && std::ranges::none_of(manifest_variables, is_set)) {
-    driver.manifest = find_scoria_manifest();
+    driver.manifest = find_own_manifest();
   }
   if (driver.manifest.empty()) return driver;
 
