@@ -5,6 +5,6 @@ find_package(SPIRV-Tools-opt REQUIRED GLOBAL)
 find_package(SPIRV-Tools-link REQUIRED GLOBAL)
 find_package(glslang REQUIRED GLOBAL)
 
-scoria_library(shader_source scoria_support)
+scoria_library(shader_source scoria_tool_support)
 target_link_libraries(scoria_shader_source
   PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools)

@@ -4,9 +4,12 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <array>
+#include <deque>
 
 #include "shader_source/shader_source.h"
 #include "support/error.h"
+#include "tool_support/files.h"
+#include "tool_support/text.h"
 
 namespace scoria::shader_source {
 namespace {
@@ -26,6 +29,36 @@ constexpr int default_glsl_version = 460;
 struct GlslangProcess {
   GlslangProcess() { glslang::InitializeProcess(); }
   ~GlslangProcess() { glslang::FinalizeProcess(); }
+};
+
+// Serves each #include from beside the file that says it.
+class Includer final : public glslang::TShader::Includer {
+ public:
+  IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
+    constexpr size_t deepest = 64;
+    const Path path = (Path(includer).parent_path() / name).lexically_normal();
+    try {
+      if (depth > deepest) fail(ErrorKind::over_limit, "includes nest more than {} deep", deepest);
+      return keep(path, without_byte_order_mark(read_file(path)));
+    } catch (const Error& error) {
+      return keep("", error.what());  // To glslang, a result with no name is an error message.
+    }
+  }
+
+  IncludeResult* includeSystem(const char* name, const char* includer, size_t depth) override {
+    return includeLocal(name, includer, depth);
+  }
+
+  void releaseInclude(IncludeResult* /*result*/) override {}
+
+ private:
+  IncludeResult* keep(const std::string& name, std::string_view text) {
+    const std::string& kept = texts_.emplace_back(text);
+    return &results_.emplace_back(name, kept.data(), kept.size(), nullptr);
+  }
+
+  std::deque<std::string> texts_;
+  std::deque<IncludeResult> results_;
 };
 
 Spirv generate(const glslang::TIntermediate& tree, DebugInfo debug_info) {
@@ -57,7 +90,8 @@ Spirv compile_glsl(std::string_view source, const GlslOptions& options) {
 
   const auto messages = static_cast<EShMessages>(
       EShMsgSpvRules | EShMsgVulkanRules | (options.debug_info == DebugInfo::names ? EShMsgDefault : EShMsgDebugInfo));
-  if (!shader.parse(GetDefaultResources(), default_glsl_version, false, messages)) {
+  Includer includer;
+  if (!shader.parse(GetDefaultResources(), default_glsl_version, false, messages, includer)) {
     fail(ErrorKind::invalid_input, "{}", shader.getInfoLog());
   }
   glslang::TProgram program;
