@@ -4,31 +4,28 @@
 
 #include <chrono>
 #include <cstdio>
-#include <fstream>
-#include <sstream>
 
 #include "client/buffer.h"
 #include "client/commands.h"
 #include "shader_source/shader_source.h"
 #include "support/bits.h"
 #include "support/error.h"
+#include "tool_support/own_driver.h"
 
 namespace scoria {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::string_view shader =
+#include "demo.comp.inc"
+    ;
+
 constexpr VkExtent2D picture_size{1280, 720};
 constexpr uint32_t workgroup_side = 8;
 
 double milliseconds_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-shader_source::Spirv load_shader(const char* path) {
-  std::ostringstream text;
-  if (!(text << std::ifstream(path).rdbuf())) fail(ErrorKind::invalid_input, "cannot read {}", path);
-  return shader_source::compile_glsl(text.str(), {.file_name = path});
 }
 
 void write_png(const char* path, std::span<const uint32_t> rgba) {
@@ -42,13 +39,15 @@ void write_png(const char* path, std::span<const uint32_t> rgba) {
 }
 
 void run_demo(const char* picture_path) {
-  const client::Instance instance({.driver_manifest = SCORIA_MANIFEST});
+  const Path manifest = use_own_driver();
+  const client::Instance instance;
   const client::Device device(instance);
   const std::string_view name = device.properties().deviceName;
   if (!name.starts_with("Scoria")) fail(ErrorKind::unsupported, "the loader chose {}, which is not Scoria", name);
   fmt::print("Device:    {}\n", name);
 
-  const shader_source::Spirv spirv = load_shader(SCORIA_DEMO_SHADER);
+  const shader_source::Spirv spirv =
+      shader_source::compile_glsl(shader, {.debug_info = shader_source::DebugInfo::lines, .file_name = "demo.comp"});
   const Clock::time_point compile_start = Clock::now();
   const client::Kernel kernel(device, spirv,
                               {.bindings = {client::storage_buffer}, .push_constant_size = sizeof(picture_size)});
@@ -67,7 +66,7 @@ void run_demo(const char* picture_path) {
   write_png(picture_path, pixels.as<uint32_t>());
   fmt::print("Wrote:     {}\n\n", picture_path);
   fmt::print("To run any other Vulkan program on Scoria, point the loader at the driver:\n\n");
-  fmt::print("  export VK_DRIVER_FILES=\"{}\"\n", SCORIA_MANIFEST);
+  fmt::print("  export VK_DRIVER_FILES=\"{}\"\n", manifest.native());
 }
 
 }  // namespace
@@ -75,14 +74,14 @@ void run_demo(const char* picture_path) {
 
 int main(int argc, char** argv) {
   if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-    std::fputs("usage: demo [PICTURE.png]\n", stderr);
+    std::fputs("usage: scoria-demo [PICTURE.png]\n", stderr);
     return 2;
   }
   try {
-    scoria::run_demo(argc == 2 ? argv[1] : SCORIA_DEMO_PICTURE);
+    scoria::run_demo(argc == 2 ? argv[1] : "demo.png");
     return 0;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "demo: %s\n", error.what());
+    std::fprintf(stderr, "scoria-demo: %s\n", error.what());
     return 1;
   }
 }

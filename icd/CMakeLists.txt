@@ -30,3 +30,10 @@ set_target_properties(scoria_icd PROPERTIES OUTPUT_NAME vulkan_scoria LIBRARY_OU
 # The loader takes a relative path with a slash as relative to the manifest.
 set(library_path ./libvulkan_scoria.so)
 configure_file(manifest.json.in ${PROJECT_BINARY_DIR}/scoria_icd.json @ONLY)
+
+# The installed manifest is relative too, so that a prefix can be moved.
+file(RELATIVE_PATH library_path ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/icd.d
+     ${CMAKE_INSTALL_FULL_LIBDIR}/libvulkan_scoria.so)
+configure_file(manifest.json.in scoria_icd.x86_64.json @ONLY)
+install(TARGETS scoria_icd LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/scoria_icd.x86_64.json DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/icd.d)
