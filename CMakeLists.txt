@@ -22,6 +22,7 @@ add_subdirectory(icd)
 add_subdirectory(bench)
 add_subdirectory(examples)
 add_subdirectory(cts_runner)
+add_subdirectory(cli)
 include(cmake/packaging.cmake)
 
 if(BUILD_TESTING)

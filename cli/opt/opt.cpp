@@ -1,0 +1,97 @@
+#include "cli/opt/opt.h"
+
+#include <algorithm>
+#include <ostream>
+
+#include "cli/exit_codes.h"
+#include "cli/json.h"
+#include "cli/opt/passes.h"
+#include "cli/terminal.h"
+#include "ir/text/parse.h"
+#include "ir/text/print.h"
+#include "ir/validate.h"
+#include "pipeline/registry.h"
+#include "support/comma_list.h"
+#include "support/error.h"
+#include "tool_support/text.h"
+
+namespace scoria::cli {
+namespace {
+
+void print_passes() {
+  std::vector<Row> rows = {{"PASS", "NEEDS", "WHAT IT DOES"}};
+  for (const NamedPass& pass : named_passes()) {
+    const std::vector before = split_comma_list(passes_that_give(pass.needs));
+    rows.push_back(
+        {std::string(pass.name), std::string(before.empty() ? "" : before.back()), std::string(pass.description)});
+  }
+  print_table("<<<", std::move(rows));
+}
+
+std::vector<NamedPass> choose_passes(std::span<const std::string> lists) {
+  std::vector<NamedPass> chosen;
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split_comma_list(list)) {
+      const auto pass = std::ranges::find(named_passes(), name, &NamedPass::name);
+      if (pass == named_passes().end()) {
+        fail(ErrorKind::invalid_input, "there is no pass '{}'; `scoria opt --list` names them", name);
+      }
+      chosen.push_back(*pass);
+    }
+  }
+  return chosen;
+}
+
+void check_valid(const ir::Shader& shader, std::string_view when) {
+  try {
+    ir::validate(shader);
+  } catch (const Error& error) {
+    fail(error.kind(), "the IR is invalid{}: {}", when, error.what());
+  }
+}
+
+OptReport run_passes(std::string_view text, std::span<const NamedPass> passes, const codegen::TargetInfo& target) {
+  const std::unique_ptr<ir::Shader> shader = ir::parse_shader(without_byte_order_mark(text));
+  check_valid(*shader, "");
+  OptReport report;
+  for (const NamedPass& pass : passes) {
+    if (form_of(*shader) < pass.needs) {
+      fail(ErrorKind::invalid_input, "{} needs IR {}; run {} first", pass.name,
+           pass.needs == IrForm::inlined ? "that is inlined" : "with no early return", passes_that_give(pass.needs));
+    }
+    report.passes.push_back({pass.name, pass.run(*shader, target)});
+    check_valid(*shader, fmt::format(" after {}", pass.name));
+  }
+  report.ir = ir::print_shader(*shader);
+  return report;
+}
+
+}  // namespace
+
+int opt(const OptOptions& options) {
+  if (options.list) {
+    options.json ? print_json(named_passes()) : print_passes();
+    return exit_success;
+  }
+  const std::vector<NamedPass> passes = choose_passes(options.passes);
+  const codegen::TargetInfo& target = pipeline::find_backend(options.device).info();
+  const Path input = options.input == "-" ? "/dev/stdin" : options.input;
+  const std::string text = read_file(input);
+
+  OptReport report;
+  try {
+    report = run_passes(text, passes, target);
+  } catch (const Error& error) {
+    print_error(fmt::format("{}: {}", input.native(), error.what()));
+    return exit_finding;
+  }
+  if (!options.output.empty()) write_file(options.output, [&](std::ostream& out) { out << report.ir; });
+  if (options.json) {
+    print_json(report);
+  } else if (options.output.empty()) {
+    print_lines(report.ir);
+  }
+  return exit_success;
+}
+
+}  // namespace scoria::cli

@@ -1,0 +1,141 @@
+from tool import ODD_NAME, ODD_NAME_IN_JSON, ODD_NAME_PRINTED, SCALE, ToolTest
+
+TWO_ENTRY_POINTS = """
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %a "wide"
+OpEntryPoint GLCompute %b "tall"
+OpExecutionMode %a LocalSize 8 1 1
+OpExecutionMode %b LocalSize 1 4 1
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%a = OpFunction %void None %type
+%1 = OpLabel
+OpReturn
+OpFunctionEnd
+%b = OpFunction %void None %type
+%2 = OpLabel
+OpReturn
+OpFunctionEnd
+"""
+
+CONSTANTS = """#version 450
+layout(constant_id = 0) const int COUNT = 2;
+layout(constant_id = 1) const bool ON = false;
+layout(constant_id = 2) const uint MASK = 0;
+layout(constant_id = 3) const double WIDE = 0;
+layout(set = 2, binding = 0) buffer A { int x; } a[COUNT];
+layout(set = 2, binding = 7) buffer B { int y; double z; } b[3];
+void main() {
+  if (ON) a[b[0].y].x = int(MASK);
+  b[1].z = WIDE;
+}
+"""
+
+
+class CompileTest(ToolTest):
+    def setUp(self):
+        super().setUp()
+        self.write("scale.comp", SCALE)
+
+    def shader(self, *arguments, **options):
+        return self.json("compile", *arguments, **options)["shaders"][0]
+
+    def test_one_shader_shows_its_statistics(self):
+        self.assertRegex(self.scoria("compile", "scale.comp").stdout, r"code_bytes +[1-9]\d* +Bytes of code")
+
+    def test_instructions_stand_beside_their_source_line(self):
+        listing = self.scoria("compile", "scale.comp", "--asm").stdout
+        self.assertRegex(listing, r"; scale.comp:6  values\[gl_GlobalInvocationID.x\] \*= FACTOR;\n +[0-9a-f]+  \w+")
+
+    def test_spirv_shows_the_source_that_it_holds(self):
+        self.call("glslangValidator", "-V", "-g", "scale.comp", "-o", "scale.bin")
+        (self.folder / "scale.comp").unlink()
+        lines = {part["line"]: part["source"] for part in self.shader("scale.bin", "--asm")["disassembly"]}
+        self.assertEqual(lines[6], "values[gl_GlobalInvocationID.x] *= FACTOR;")
+
+    def test_a_file_from_windows_gives_the_same_code(self):
+        clean = self.shader("scale.comp", "--asm")["disassembly"]
+        self.write("scale.comp", "\ufeff" + SCALE.replace("\n", " \r\n"))
+        self.assertEqual(self.shader("scale.comp", "--asm")["disassembly"], clean)
+
+    def test_includes_are_found_beside_their_includer(self):
+        start = '#version 450\n#extension GL_GOOGLE_include_directive : require\n#include "lib/a.glsl"\n'
+        self.write("s/main.comp", start + "void main() { square(); }")
+        self.write("s/lib/a.glsl", '#include "b.glsl"\nvoid square() {\n  x *= x;\n}\n')
+        self.assert_refused("cannot read s/lib/b.glsl", "compile", "s", code=1)
+        self.write("s/lib/b.glsl", '#include "b.glsl"\n')
+        self.assert_refused("includes nest more than", "compile", "s", code=1)
+        self.write("s/lib/b.glsl", "layout(binding = 0) buffer B { float x; };\n")
+        self.assertIn("; a.glsl:3  x *= x;", self.scoria("compile", "s", "--asm").stdout)
+
+    def test_ir_is_shown_after_the_chosen_passes(self):
+        passes = self.shader("--ir-after", "spirv_to_ir,lower_pointers", "scale.comp")["passes"]
+        dumps = {run["name"]: run["ir"] for run in passes if "ir" in run}
+        self.assertEqual(list(dumps), ["spirv_to_ir", "lower_pointers"])
+        self.assertIn("buffer_ptr", dumps["spirv_to_ir"])
+        self.assertNotIn("buffer_ptr", dumps["lower_pointers"])
+        self.assert_refused("no pass 'nonesuch'", "compile", "scale.comp", "--ir-after", "nonesuch")
+
+    def test_every_pass_is_timed(self):
+        self.assertRegex(self.scoria("compile", "scale.comp", "--time").stdout,
+                         r"(?s)spirv_to_ir +[\d.]+ us.*allocate_registers +[\d.]+ us.*total")
+
+    def test_a_constant_is_set_by_name_or_id_and_reaches_the_code(self):
+        for assignment in ["FACTOR=7.5", "3 = 7.5", "3=0x40f00000"]:
+            self.assertRegex(self.shader("--spec", assignment, "scale.comp", "--ir")["ir"], r"fmul .*7\.5")
+
+    def test_a_value_is_read_as_its_constants_type(self):
+        self.write("c.comp", CONSTANTS)
+        key = self.shader("c.comp", "-s", "COUNT=5", "-s", "ON=true", "-s", "MASK=4294967295", "-s", "WIDE=-2")["key"]
+        self.assertEqual([key[f"specialization[{i}]"] for i in range(4)],
+                         ["0x5", "0x1", "0xffffffff", "0xc000000000000000"])
+        for wrong, cause in [("COUNT=2147483648", "signed integer of 32"), ("COUNT=1.5", "signed integer"),
+                             ("MASK=-1", "unsigned"), ("MASK=0x100000000", "unsigned"), ("ON=2", "true or false"),
+                             ("WIDE=1,5", "float of 64")]:
+            self.assert_refused(cause, "compile", "c.comp", "-s", wrong, code=1)
+        self.assert_refused("no specialization constant 'COUNTS'", "compile", "c.comp", "-s", "COUNTS=1")
+        self.assert_refused("is not NAME=VALUE", "compile", "c.comp", "-s", "COUNT")
+
+    def test_the_layout_follows_the_modules_bindings(self):
+        self.write("c.comp", CONSTANTS)
+        key = self.shader("c.comp", "-s", "COUNT=5")["key"]
+        counts = [value.rsplit("count", 1)[1].strip(" =") for name, value in key.items() if name.startswith("binding")]
+        self.assertEqual(counts, ["5", "3"])
+
+    def test_the_entry_point_must_be_chosen_among_several(self):
+        self.write("two.spvasm", TWO_ENTRY_POINTS)
+        self.assert_refused("one of: wide, tall", "compile", "two.spvasm", code=1)
+        self.assertEqual(self.shader("two.spvasm", "--entry", "tall")["workgroup_size"], [1, 4, 1])
+
+    def test_state_enters_the_key_or_is_refused_at_once(self):
+        key = self.shader("scale.comp", "--subgroup-size", "32", env={"SCORIA_OPTIONS": "no_unroll"})["key"]
+        self.assertEqual((key["subgroup_size"], key["options"]), ("32", "no_unroll"))
+        self.assert_refused("subgroup size 12", "compile", "scale.comp", "--subgroup-size", "12")
+        self.assert_refused("no option 'fast'", "compile", "scale.comp", "--options", "fast")
+        self.assert_refused("no device 'abacus'", "compile", "scale.comp", "--device", "abacus")
+        self.assert_refused("absent.comp does not exist", "compile", "absent.comp")
+
+    def test_a_bad_shader_does_not_stop_its_folder(self):
+        self.write("all/a.comp", "#version 450\nvoid main() { oops; }")
+        self.write("all/b.spv", b"\x03\x02\x23\x07\x00")
+        self.write("all/c.frag.glsl", "#version 450\nvoid main() {}")
+        self.write("all/deep/d.comp", SCALE)
+        self.write("all/notes.txt", "not a shader")
+        result = self.scoria("compile", "all", code=1)
+        self.assertIn("4 shaders: 1 compiled, 1 unsupported, 2 failed", result.stdout)
+        self.assertIn("all/a.comp:2: 'oops'", result.stderr)
+        self.assertIn("5 bytes are not whole words", result.stderr)
+        statuses = [shader["status"] for shader in self.json("compile", "all", code=1)["shaders"]]
+        self.assertEqual(statuses, ["failed", "failed", "unsupported", "compiled"])
+
+    def test_the_output_replaces_nothing_but_a_cache(self):
+        self.assert_refused("not replaced", "compile", "scale.comp", "-o", "scale.comp")
+        self.assertEqual(self.read("scale.comp").decode(), SCALE)
+
+    def test_names_stay_text(self):
+        self.write(ODD_NAME, SCALE)
+        out = self.scoria("compile", ODD_NAME, "--asm", "--ir").stdout
+        self.assertIn(f"; {ODD_NAME_PRINTED}:6", out)
+        self.assertNotIn("\x1b", out)
+        self.assertEqual(self.shader(ODD_NAME)["path"], ODD_NAME_IN_JSON)
