@@ -5,6 +5,12 @@
 
 namespace scoria::ir {
 
+// Whether a load reads the same place in every invocation, as far as its pointer shows at a glance.
+inline bool has_fixed_address(const Instr& load) {
+  Value pointer = load.operand(0)->op == Op::ptr_offset ? load.operand(0)->operand(0) : load.operand(0);
+  return load.space() == Space::push_constant || (pointer->op == Op::buffer_ptr && pointer->operand(0)->is_constant());
+}
+
 inline unsigned run_cost(const Instr& instr) {
   switch (instr.op) {
     case Op::extract:
@@ -29,7 +35,7 @@ inline unsigned run_cost(const Instr& instr) {
   }
   if (!instr.is_load()) return 1;
   // Any other load may have to gather, and a guard often keeps it in bounds.
-  return instr.space() == Space::push_constant ? instr.components : 20;
+  return has_fixed_address(instr) ? 1 + instr.components : 20;
 }
 
 }  // namespace scoria::ir

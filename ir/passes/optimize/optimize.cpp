@@ -23,18 +23,20 @@ bool optimize(Shader& shader, Impl& impl, PassRunner& runner, OptimizeOptions se
   run("variables_to_ssa", variables_to_ssa);
   tidy();
   // Folding makes indices constant, and so does unrolling, along with the trip counts of inner loops.
-  constexpr int max_unrollings = 3;
+  constexpr int last_round = 4;
   for (int round = 0;; ++round) {
     run("variables_to_ssa", variables_to_ssa);
     run("fold_constant_tables", fold_constant_tables);
     tidy();
     run("flatten_branches", flatten_branches);
-    if (!settings.unroll || round == max_unrollings || !run("unroll_loops", unroll_loops)) break;
+    if (round == last_round) break;
+    if (settings.unroll && run("unroll_loops", unroll_loops)) continue;
+    if (!run("expand_indices", expand_indices)) break;
   }
-  run("expand_indices", expand_indices);
   run("variables_to_ssa", variables_to_ssa);
   run("forward_memory", forward_memory);
   tidy();
+  run("share_reciprocals", share_reciprocals);
   run("contract_fma", contract_fma);
   return changed;
 }

@@ -41,6 +41,8 @@ bool unroll_loops(Shader& shader, Impl& impl);
 bool hoist_invariants(Shader& shader, Impl& impl);
 // Reuses a value that was just loaded or stored, in place of loading it again.
 bool forward_memory(Shader& shader, Impl& impl);
+// Turns several divisions by one value into multiplications by its reciprocal. Runs after propagate_invariant.
+bool share_reciprocals(Shader& shader, Impl& impl);
 // Fuses multiplications into the additions that use them, unless either is exact. Runs after propagate_invariant.
 bool contract_fma(Shader& shader, Impl& impl);
 

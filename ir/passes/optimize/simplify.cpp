@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "ir/passes/optimize/passes.h"
+#include "ir/passes/optimize/quotients.h"
 #include "ir/passes/optimize/tidy_control_flow.h"
 
 namespace scoria::ir {
@@ -9,9 +10,8 @@ namespace {
 
 class Simplifier {
  public:
-  Simplifier(Shader& shader, Impl& impl, SimplifyOptions options) : b_(shader, Cursor::at_start(impl.body)) {
-    b_.inexact_rules = options.inexact_rules;
-  }
+  Simplifier(Shader& shader, Impl& impl, SimplifyOptions options)
+      : b_(shader, Cursor::at_start(impl.body)), options_(options) {}
 
   bool changed() const { return changed_ || tidier_.changed(); }
 
@@ -33,12 +33,14 @@ class Simplifier {
     const auto first_operand = [&] { return instr.operands.empty() ? nullptr : instr.operand(0); };
     Value first = first_operand();
     b_.advance_to_replace(instr);
+    b_.inexact_rules = options_.inexact_rules && !is_rounded_quotient(instr);
     Value simpler = b_.simplify(instr);
     changed_ |= simpler != &instr || first != first_operand();
     if (simpler != &instr) replace(instr, simpler);
   }
 
   Builder b_;
+  SimplifyOptions options_;
   ControlFlowTidier tidier_{b_};
   bool changed_ = false;
 };

@@ -50,6 +50,7 @@ TEST_CASE("inexact rules wait to be asked, and respect the float rules") {
   check_rewrite(inexactly, division, "%a = fmul %x, 0.2; store buffer %out, %a");
   check_rewrite(exactly, "%a = fdiv exact %x, 4.0", "%a = fmul exact %x, 0.25");
   check_kept(inexactly, "%a = fdiv exact %x, 5.0; %b = fmul exact %x, 3.0; %c = fmul %b, 3.0; %d = fdiv %x, 3e38");
+  check_kept(inexactly, "%a = fdiv %x, 41.0; %b = ffloor %a");
   check_rewrite(inexactly, sum, "store buffer %out, %x");
   check_unchanged(inexactly, "shader preserve_special_floats=32\n" + with_inputs(sum));
 }

@@ -1,4 +1,5 @@
-// The passes that make or improve straight-line code: flatten_branches, forward_memory and contract_fma.
+// The passes that make or improve straight-line code: flatten_branches, forward_memory, share_reciprocals and
+// contract_fma.
 #include "tests/ir/passes/optimize/optimize_check.h"
 
 namespace scoria::ir {
@@ -35,6 +36,12 @@ TEST_CASE("an if stays if its arms have effects, depend on who runs them or cost
   const char* arms[] = {"barrier", "%a:32 = load buffer %out", "%a = read_first %x", "%a = fsin %x; %b = fcos %x",
                         "%a = udiv %x, %y"};
   for (const std::string arm : arms) check_kept(flatten_branches, "if %p { " + arm + " }");
+}
+
+TEST_CASE("a read-only load is speculated only from a fixed address") {
+  const std::string load = "%a:32 = load buffer read_only %out";
+  check_rewrite(flatten_branches, "if %p { " + load + " }", load);
+  check_kept(flatten_branches, "if %p { %e = ptr_element buffer %out, %x stride=4; %a:32 = load buffer read_only %e }");
 }
 
 TEST_CASE("nested ifs merge their conditions") {
@@ -88,6 +95,15 @@ TEST_CASE("a load takes the values that were just stored, where no bound can dro
     store buffer %out, %a, %b
   )",
                      store + "store buffer %out, %x, %y");
+}
+
+TEST_CASE("three divisions by one value in one block share its reciprocal") {
+  const std::string three = "%a = fdiv %x, %z; %b = fdiv %y, %z; %c = fdiv 2.0, %z";
+  check_rewrite(share_reciprocals, three, "%r = fdiv 1.0, %z; %a = fmul %x, %r; %b = fmul %y, %r; %c = fmul %r, 2.0");
+  check_unchanged(share_reciprocals, "shader preserve_special_floats=32\n" + with_inputs(three));
+  check_kept(share_reciprocals, three + "; %i:32 = f2i %c");
+  check_kept(share_reciprocals, "%a = fdiv %x, %z; %b = fdiv %y, %z; %c = fdiv exact 2.0, %z; %d = fdiv %x, %y");
+  check_kept(share_reciprocals, "%a = fdiv %x, %z; %b = fdiv %y, %z; if %p { %c = fdiv 2.0, %z }");
 }
 
 TEST_CASE("products fuse into sums and differences") {
