@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <span>
 
 namespace scoria::ir {
 
@@ -21,9 +22,13 @@ struct BindingLayout {
   uint32_t table = 0;
   uint32_t offset = 0;  // Bytes from the table's start to the first descriptor.
   uint32_t stride = 0;
-  uint32_t count = 0;  // An index is clamped below it.
+  uint32_t count = 0;            // An index is clamped below it.
+  bool partially_bound = false;  // A descriptor that the shader does not get to may point at freed memory.
 
   auto operator<=>(const BindingLayout&) const = default;  // NOLINT(modernize-use-nullptr)
 };
+
+// `bindings` is sorted by set and binding. Null if it has no such binding.
+const BindingLayout* find_binding(std::span<const BindingLayout> bindings, uint32_t set, uint32_t binding);
 
 }  // namespace scoria::ir

@@ -20,6 +20,7 @@ void lower_shader(ir::Shader& shader, const Key& key, const ir::LoweringOptions&
   if (options.no_contraction) RUN(mark_floats_exact, impl);
   RUN(propagate_invariant, impl);
   RUN(lower_io_to_temporaries, impl, {.outputs = true, .inputs = false});
+  RUN(pin_partially_bound_loads, impl, key.bindings);
   RUN(lower_system_values, impl, target.system_values);
   ir::optimize(shader, impl, runner, {.unroll = !options.no_unroll});
   RUN(remove_dead_variables);

@@ -19,12 +19,12 @@ std::vector<Binding> sorted_bindings(const VkDescriptorSetLayoutCreateInfo& info
   std::vector<Binding> bindings;
   for (uint32_t i = 0; i < info.bindingCount; ++i) {
     const VkDescriptorSetLayoutBinding& binding = info.pBindings[i];
-    const bool is_variable = flags && i < flags->bindingCount &&
-                             (flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT);
+    const VkDescriptorBindingFlags own = flags && i < flags->bindingCount ? flags->pBindingFlags[i] : 0;
     bindings.push_back({.number = binding.binding,
                         .type = binding.descriptorType,
                         .count = binding.descriptorCount,
-                        .has_variable_count = is_variable});
+                        .has_variable_count = (own & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0,
+                        .partially_bound = (own & VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT) != 0});
   }
   std::ranges::sort(bindings, {}, &Binding::number);
   return bindings;

@@ -27,6 +27,7 @@ struct Binding {
   VkDescriptorType type = {};
   uint32_t count = 0;  // Of elements, which in an inline uniform block are bytes.
   bool has_variable_count = false;
+  bool partially_bound = false;
   uint32_t offset = 0;
   uint32_t elements_offset = 0;  // Differs from `offset` only in an inline uniform block.
   uint32_t stride = 0;

@@ -15,8 +15,8 @@ void transfer(Writer& io, const SpecializationValue& value) {
 }
 
 void transfer(Writer& io, const ir::BindingLayout& layout) {
-  const auto& [set, binding, table, offset, stride, count] = layout;
-  io(set, binding, table, offset, stride, count);
+  const auto& [set, binding, table, offset, stride, count, partially_bound] = layout;
+  io(set, binding, table, offset, stride, count, uint32_t{partially_bound});
 }
 
 void transfer(Writer& io, const Key& key) {
@@ -39,7 +39,8 @@ std::vector<Field> key_fields(const Key& key) {
   }
   for (const ir::BindingLayout& layout : key.bindings) {
     add(fmt::format("binding[{}.{}]", layout.set, layout.binding),
-        fmt::format("table={} offset={} stride={} count={}", layout.table, layout.offset, layout.stride, layout.count));
+        fmt::format("table={} offset={} stride={} count={}{}", layout.table, layout.offset, layout.stride, layout.count,
+                    layout.partially_bound ? " partially_bound" : ""));
   }
   add(field_name::target, key.target);
   add("subgroup_size", std::to_string(key.subgroup_size));

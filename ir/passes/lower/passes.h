@@ -30,6 +30,9 @@ bool lower_alu(Shader& shader, Impl& impl, const AluOptions& options);
 // Marks all float arithmetic exact.
 bool mark_floats_exact(Shader& shader, Impl& impl);
 
+// Keeps the loads that may go through a partially bound descriptor under the conditions that guard them.
+bool pin_partially_bound_loads(Shader& shader, Impl& impl, std::span<const BindingLayout> bindings);
+
 // Records in shader.info what the code uses.
 bool gather_info(Shader& shader, Impl& impl);
 

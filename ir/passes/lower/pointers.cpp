@@ -89,13 +89,13 @@ class PointerLowering {
   }
 
   Value descriptor_handle(const Instr& pointer) {
-    const std::pair name(pointer.get(Imm::set), pointer.get(Imm::binding));
-    const auto name_of = [](const BindingLayout& layout) { return std::pair(layout.set, layout.binding); };
-    const auto layout = std::ranges::lower_bound(bindings_, name, {}, name_of);
-    if (layout == bindings_.end() || name_of(*layout) != name || layout->count == 0) {
+    const uint32_t set = pointer.get(Imm::set);
+    const uint32_t binding = pointer.get(Imm::binding);
+    const BindingLayout* layout = find_binding(bindings_, set, binding);
+    if (!layout || layout->count == 0) {
       fail(ErrorKind::invalid_input,
-           "the shader uses the buffer at set {}, binding {}, but the pipeline layout has no such descriptor",
-           name.first, name.second);
+           "the shader uses the buffer at set {}, binding {}, but the pipeline layout has no such descriptor", set,
+           binding);
     }
     Value first = b.u32(layout->table << handle_table_shift | layout->offset);
     if (layout->count == 1) return first;
