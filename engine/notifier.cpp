@@ -1,6 +1,7 @@
 #include "engine/notifier.h"
 
 #include <linux/futex.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <xmmintrin.h>
@@ -19,8 +20,14 @@ timespec to_timespec(Clock::duration duration) {
 }  // namespace
 
 void Notifier::notify() {
+  core_of_last_notifier_.store(sched_getcpu(), std::memory_order_relaxed);
   ++epoch_;
   if (sleepers_ != 0) syscall(SYS_futex, &epoch_, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+// A thread that shares its core with the notifier, as on a busy machine, would only keep it from running.
+Clock::time_point Notifier::end_of_spin(Clock::duration spin) const {
+  return core_of_last_notifier_ == sched_getcpu() ? Clock::time_point::min() : Clock::now() + spin;
 }
 
 // This is a futex and not std::atomic::wait, which has no deadline.

@@ -19,7 +19,7 @@ class Notifier {
   // Returns whether the condition held by the deadline.
   template <typename Condition>
   bool wait(const Condition& condition, Clock::duration spin, Clock::time_point deadline = no_deadline) {
-    const Clock::time_point spin_end = Clock::now() + spin;
+    const Clock::time_point spin_end = end_of_spin(spin);
     while (true) {
       const uint32_t seen = epoch_;
       if (condition()) return true;
@@ -28,10 +28,12 @@ class Notifier {
   }
 
  private:
+  Clock::time_point end_of_spin(Clock::duration spin) const;
   bool wait_for_change(uint32_t seen, Clock::time_point spin_end, Clock::time_point deadline);
 
   std::atomic<uint32_t> epoch_ = 0;
   std::atomic<uint32_t> sleepers_ = 0;
+  std::atomic<int> core_of_last_notifier_ = -1;
 };
 
 }  // namespace scoria::engine
