@@ -28,14 +28,15 @@ void Plan::choose_shape() {
   using Size = std::array<uint32_t, 3>;
   constexpr Size shapes[] = {{1, 1, 1},  {7, 3, 1},  {8, 8, 1}, {16, 4, 2}, {64, 1, 1}, {100, 1, 1}, {5, 1, 1},
                              {32, 1, 1}, {16, 1, 1}, {4, 4, 1}, {2, 3, 4},  {1, 9, 1},  {12, 2, 1},  {8, 1, 1}};
+  constexpr Size large_shapes[] = {{16, 16, 1}, {32, 6, 1}, {256, 1, 1}, {64, 3, 1}, {32, 2, 3}, {1024, 1, 1}};
   constexpr Size grids[] = {{1, 1, 1}, {2, 1, 1}, {3, 1, 1}, {2, 2, 1}, {1, 2, 2}, {5, 1, 1}};
   constexpr uint32_t most_invocations = 130;
   ir::ShaderInfo& info = program.shader->info;
-  info.workgroup_size = random.element_of(shapes);
+  info.workgroup_size = random.percent(5) ? random.element_of(large_shapes) : random.element_of(shapes);
   info.subgroup_size = random.one_of({8, 8, 8, 16, 32, 64});
   do {
     program.num_workgroups = random.element_of(grids);
-  } while (workgroup_count() * workgroup_invocations() > most_invocations);
+  } while (workgroup_count() > 1 && workgroup_count() * workgroup_invocations() > most_invocations);
   if (random.percent(25)) program.base_workgroup = {random.below(100), random.below(3), random.below(3)};
   numbers_by_global_id = random.percent(50);
 }
