@@ -68,7 +68,9 @@ Shape shape(Op op) {
     case Op::vote_all: return {1, {1}};
     case Op::read_lane:
     case Op::shuffle: return {all_widths, {as_result, 32}};
+    case Op::set_inactive: return {all_widths, {as_result, as_result}};
     case Op::extract:
+    case Op::swap_lanes:
     case Op::read_first:
     case Op::reduce:
     case Op::inclusive_scan:

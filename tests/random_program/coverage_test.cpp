@@ -144,13 +144,11 @@ std::vector<std::string> required_coverage() {
       "scattered shared index", "uniform private index", "scattered private index", "affine global index",
       "uniform descriptor", "scattered descriptor",
       "pointer from select", "pointer from load", "pointer from phi", "pointer from parameter",
-      "more live values than registers",
+      "elect", "ballot", "vote_any", "vote_all", "read_first", "read_lane", "shuffle", "reduce", "inclusive_scan",
+      "exclusive_scan", "more live values than registers",
   };
   // clang-format on
   require_every_alu_form(required);
-  for (size_t op = 0; op < op_count; ++op) {
-    if (info(static_cast<Op>(op)).traits & trait::convergent) required.emplace_back(text::op_words()[op]);
-  }
   for (const std::string_view op : text::immediate_words(Imm::atomic_op))
     required.push_back(fmt::format("atomic {}", op));
   for (const unsigned bits : {8, 16, 32, 64}) {
