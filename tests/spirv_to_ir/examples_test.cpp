@@ -1,6 +1,5 @@
 // The examples give their results when their IR is interpreted just as the front end leaves it.
 #include <doctest/doctest.h>
-#include <fmt/format.h>
 
 #include "tests/spirv_to_ir/examples/example.h"
 
@@ -8,11 +7,10 @@ namespace scoria::spirv {
 namespace {
 
 void check_examples(const std::vector<Example>& examples) {
-  const auto hex = [](const Words& words) { return fmt::format("{:x}", fmt::join(words, " ")); };
   for (const Example& example : examples) {
     INFO(example.behaviour);
-    CHECK_EQ(hex(run(example.spirv, example.input, example.options)),
-             hex({example.output.begin(), example.output.end()}));
+    CHECK_EQ(in_hex(run(example.spirv, example.input, example.options)),
+             in_hex({example.output.begin(), example.output.end()}));
   }
 }
 

@@ -202,9 +202,9 @@ Example packing() {
     })");
   return {"packing clamps and rounds, and unpacking is its inverse",
           spirv,
-          {-2.F, .25F, 3.F, 0x330080ff, 0x3333ffff, 0x7fff8000, 0x3400c000},
-          {0x33ff4000, 0x197f2081, 0xffff3333, 0x7fff8001, 0x3400c000, 1.F, 128.F / 255, 0.F, .2F, -1.F / 127, -1.F,
-           0.F, 1.F, .2F, -1.F, 1.F, -2.F, .25F}};
+          {-2.F, .25F, 3.F, 0x010080ff, 0x3333ffff, 0x7fff8000, 0x3400c000},
+          {0x33ff4000, 0x197f2081, 0xffff3333, 0x7fff8001, 0x3400c000, 1.F, 128.F / 255, 0.F, 1.F / 255, -1.F / 127,
+           -1.F, 0.F, 1.F, .2F, -1.F, 1.F, -2.F, .25F}};
 }
 
 Example geometry() {

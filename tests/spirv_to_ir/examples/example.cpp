@@ -1,6 +1,6 @@
 #include "tests/spirv_to_ir/examples/example.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/interpreter/interpreter.h"
 #include "ir/validate.h"
@@ -167,5 +167,7 @@ Words run(const Spirv& spirv, const std::vector<Word>& input, const Options& opt
   ir::validate(*shader);
   return run(*shader, input);
 }
+
+std::string in_hex(const Words& words) { return fmt::format("{:x}", fmt::join(words, " ")); }
 
 }  // namespace scoria::spirv

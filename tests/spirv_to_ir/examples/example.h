@@ -63,5 +63,7 @@ std::vector<ir::BindingLayout> example_bindings();
 Words run(const ir::Shader& shader, const std::vector<Word>& input);
 // Also checks that the SPIR-V and the IR are valid.
 Words run(const Spirv& spirv, const std::vector<Word>& input, const Options& options = {});
+// For a comparison that shows both sides when it fails.
+std::string in_hex(const Words& words);
 
 }  // namespace scoria::spirv
