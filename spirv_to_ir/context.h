@@ -1,6 +1,7 @@
 // The state that the parts of the front end share while they translate one entry point.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -67,6 +68,8 @@ struct Context {
   std::vector<std::optional<uint32_t>> demoted;  // By IR id: the variable that carries it out of its block.
   std::vector<Id> functions;                     // As Shader::functions.
   std::vector<Call> calls;
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> buffer_array_numbers;  // By set and binding.
+  std::vector<ir::Instr*> buffer_selections;
   FunctionState function;
 };
 

@@ -1,5 +1,6 @@
 #include "spirv_to_ir/pointer.h"
 
+#include "spirv_to_ir/buffer_arrays.h"
 #include "spirv_to_ir/values.h"
 #include "spirv_to_ir/variables.h"
 
@@ -49,20 +50,13 @@ bool is_constant_offset(const Pointer& pointer, ir::Value index) {
   return index->literal() < length && pointer.offset + index->literal() * pointer.stride() <= INT32_MAX / 2;
 }
 
-Pointer select_descriptor(Context& context, Pointer pointer, ir::Value index) {
-  pointer.root = Pointer::Root::buffer;
-  pointer.base = index->bits == 32 ? index : context.b.convert(ir::Op::u2u, 32, index);
-  pointer.pointee = pointer.pointee->element;
-  return pointer;
-}
-
 ir::Value emit_root(Context& context, const Pointer& pointer) {
   ir::Builder& b = context.b;
   switch (pointer.root) {
     case Pointer::Root::variable: return b.variable_ptr(pointer.variable);
     case Pointer::Root::buffer:
       return b.emit(ir::Op::buffer_ptr, 64, {in_scope(context, pointer.base)}, {pointer.set, pointer.binding});
-    case Pointer::Root::buffer_array: unsupported("a whole array of buffers can only be indexed");
+    case Pointer::Root::buffer_array: unsupported("accessing a whole array of buffers at once is not supported");
     case Pointer::Root::value: break;
   }
   ir::Value base = in_scope(context, pointer.base);
@@ -111,7 +105,9 @@ Pointer typed_pointer(const Context& context, const Type& type) {
 
 Pointer pointer_from_value(const Context& context, const Type& type, ir::Value value) {
   Pointer pointer = typed_pointer(context, type);
-  pointer.root = Pointer::Root::value;
+  const bool is_buffer_array = pointer.space == Space::buffer && pointer.pointee->is_array() &&
+                               pointer.pointee->element->decorations->has(spv::Decoration::Block);
+  pointer.root = is_buffer_array ? Pointer::Root::buffer_array : Pointer::Root::value;
   pointer.base = value;
   pointer.may_alias = true;
   return pointer;
@@ -132,7 +128,7 @@ void define_pointer(Context& context, Id id, const Type& type, const Pointer& po
 
 Pointer index_into(Context& context, const Pointer& pointer, ir::Value index) {
   const Type& type = *pointer.pointee;
-  if (pointer.root == Pointer::Root::buffer_array) return select_descriptor(context, pointer, index);
+  if (pointer.root == Pointer::Root::buffer_array) return select_buffer(context, pointer, index);
   if (!type.is_composite()) invalid("an index goes into {}, which has no parts", name_of(type.kind));
   if (type.kind == Kind::structure) {
     if (!index->is_constant() || index->literal() >= type.length) invalid("an index names no member of its structure");
@@ -166,6 +162,11 @@ ir::Value emit_address(Context& context, const Pointer& pointer) {
     address = b.ptr_element(pointer.space, address, in_scope(context, step.index), step.stride, step.length);
   }
   return advance(checked_offset(pointer.offset));
+}
+
+ir::Value as_value(Context& context, const Pointer& pointer) {
+  return pointer.root == Pointer::Root::buffer_array ? buffer_array_value(context, pointer)
+                                                     : emit_address(context, pointer);
 }
 
 }  // namespace scoria::spirv

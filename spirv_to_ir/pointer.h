@@ -18,7 +18,7 @@ struct Pointer {
   enum class Root : uint8_t {
     variable,
     buffer,        // `base` indexes its binding.
-    buffer_array,  // A binding that has yet to be indexed.
+    buffer_array,  // A binding that has yet to be indexed; or, if there is a `base`, a variable pointer to one.
     value,         // `base` is the pointer.
   };
 
@@ -58,6 +58,8 @@ void define_pointer(Context& context, Id id, const Type& type, const Pointer& po
 Pointer index_into(Context& context, const Pointer& pointer, ir::Value index);
 // The object `index` strides away from the pointee.
 Pointer step_over(Context& context, const Pointer& pointer, ir::Value index, uint32_t stride);
+// For an access, and for a pointer that is selected, stored or passed.
 ir::Value emit_address(Context& context, const Pointer& pointer);
+ir::Value as_value(Context& context, const Pointer& pointer);
 
 }  // namespace scoria::spirv

@@ -1,6 +1,7 @@
 #include "spirv_to_ir/spirv_to_ir.h"
 
 #include "spirv_to_ir/body/functions.h"
+#include "spirv_to_ir/buffer_arrays.h"
 #include "spirv_to_ir/declarations.h"
 #include "spirv_to_ir/variables.h"
 
@@ -14,6 +15,7 @@ std::unique_ptr<ir::Shader> spirv_to_ir(std::span<const uint32_t> words, const O
     const Id entry_point = set_up_entry_point(context, read_declarations(context));
     translate_functions(context, entry_point);
     emit_initializers(context);
+    resolve_buffer_selections(context);
   } catch (const Error& error) {
     fail(error.kind(), "{}: {}", binary.describe_blamed(), error.what());
   }

@@ -44,7 +44,7 @@ Scalars defined_scalars(Context& context, Id id) {
   if (object.form == Object::Form::null || object.form == Object::Form::scalars) return object.scalars;
   const Pointer pointer = pointer_of(context, id);
   const std::span scalars = allocate_value(context, *object.type);
-  scalars[0] = emit_address(context, pointer);
+  scalars[0] = as_value(context, pointer);
   return scalars;
 }
 

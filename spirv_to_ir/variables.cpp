@@ -86,7 +86,7 @@ void bind_buffer(Context& context, Id id, spv::StorageClass storage, Pointer& po
   pointer.root = arrayed ? Pointer::Root::buffer_array : Pointer::Root::buffer;
   pointer.set = *set;
   pointer.binding = *binding;
-  pointer.base = context.b.u32(0);
+  if (!arrayed) pointer.base = context.b.u32(0);
   const bool uniform = storage == spv::StorageClass::Uniform && !block.decorations->has(Decoration::BufferBlock);
   if (uniform) pointer.access = ir::Access::read_only;
 }

@@ -93,7 +93,7 @@ void append_argument(Context& context, Id id, const Type& type, std::pmr::vector
   if (type.kind == Kind::pointer) {
     const Pointer pointer = pointer_of(context, id);
     check_same_type(context, *pointer.pointee, pointee_of(type));
-    return arguments.push_back(emit_address(context, pointer));
+    return arguments.push_back(as_value(context, pointer));
   }
   const Scalars scalars = value_of(context, id);
   arguments.insert(arguments.end(), scalars.begin(), scalars.end());

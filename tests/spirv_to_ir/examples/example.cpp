@@ -143,7 +143,7 @@ std::vector<Example> all_examples() {
 }
 
 std::vector<ir::BindingLayout> example_bindings() {
-  return {{0, 0, 0, 0, 16, 1}, {0, 1, 0, 16, 16, 1}, {0, 2, 0, 32, 16, 2}};
+  return {{0, 0, 0, 0, 16, 1}, {0, 1, 0, 16, 16, 1}, {0, 2, 0, 32, 16, 2}, {0, 3, 0, 64, 16, 2}};
 }
 
 Words run(const ir::Shader& shader, const std::vector<Word>& input) {
@@ -153,10 +153,14 @@ Words run(const ir::Shader& shader, const std::vector<Word>& input) {
   const std::span in_bytes = std::as_writable_bytes(std::span(in));
   const std::span out_bytes = std::as_writable_bytes(std::span(out));
   const std::array<uint64_t, 2> pushed = {reinterpret_cast<uint64_t>(in.data()), 42};
-  ir::interpret(shader,
-                {.buffers = {{0, 0, 0, in_bytes}, {0, 1, 0, out_bytes}, {0, 2, 0, in_bytes}, {0, 2, 1, out_bytes}},
-                 .layouts = example_bindings(),
-                 .push_constants = std::as_bytes(std::span(pushed))});
+  ir::interpret(shader, {.buffers = {{0, 0, 0, in_bytes},
+                                     {0, 1, 0, out_bytes},
+                                     {0, 2, 0, in_bytes},
+                                     {0, 2, 1, out_bytes},
+                                     {0, 3, 0, out_bytes},
+                                     {0, 3, 1, in_bytes}},
+                         .layouts = example_bindings(),
+                         .push_constants = std::as_bytes(std::span(pushed))});
   while (!out.empty() && out.back() == unwritten) out.pop_back();
   return out;
 }

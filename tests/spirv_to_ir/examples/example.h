@@ -57,7 +57,8 @@ std::vector<Example> memory_examples();
 std::vector<Example> parallel_examples();
 std::vector<Example> all_examples();
 
-// Binding 2 is an array of the input and the output. The push constants hold the input's address, and then 42.
+// Binding 2 is an array of the input and the output, and binding 3 the reverse.
+// The push constants hold the input's address, and then 42.
 std::vector<ir::BindingLayout> example_bindings();
 // Interprets one workgroup. The output ends at the last word that was written.
 Words run(const ir::Shader& shader, const std::vector<Word>& input);

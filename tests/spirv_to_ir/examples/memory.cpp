@@ -152,6 +152,33 @@ Example variable_pointers() {
           {40, 30, 20, -1, 0}};
 }
 
+Example buffer_array_pointers() {
+  const Spirv spirv = assembly({.decorations = R"(
+    OpDecorate %forward DescriptorSet 0
+    OpDecorate %forward Binding 2
+    OpDecorate %reverse DescriptorSet 0
+    OpDecorate %reverse Binding 3)",
+                                .declarations = R"(
+    %pair = OpTypeArray %block %2u
+    %pair_ptr = OpTypePointer StorageBuffer %pair
+    %forward = OpVariable %pair_ptr StorageBuffer
+    %reverse = OpVariable %pair_ptr StorageBuffer)",
+                                .interface = "%forward %reverse",
+                                .main = R"(
+    %call_7u = OpFunctionCall %void %put %7u
+    %test = OpIEqual %bool %u0 %1u
+    %first = OpSelect %pair_ptr %test %forward %reverse
+    %second = OpSelect %pair_ptr %test %reverse %forward
+    %from_first = OpAccessChain %uint_ptr %first %u1 %0u %0u
+    %from_second = OpAccessChain %uint_ptr %second %u1 %0u %0u
+    %a = OpLoad %uint %from_first
+    %b = OpLoad %uint %from_second
+    %call_a = OpFunctionCall %void %put %a
+    %call_b = OpFunctionCall %void %put %b
+    OpReturn)"});
+  return {"a variable pointer selects between arrays of buffers", spirv, {1, 1}, {7, 7, 1}};
+}
+
 Example copy_memory() {
   const Spirv spirv = assembly({.declarations = "%local_ptr = OpTypePointer Function %uint",
                                 .variables = "%local = OpVariable %local_ptr Function %7u",
@@ -170,7 +197,8 @@ Example copy_memory() {
 
 std::vector<Example> memory_examples() {
   return {std140(),       scalar_layout(),     narrow_members(),   private_arrays(),    constant_tables(),
-          zeroed_array(), descriptor_arrays(), device_addresses(), variable_pointers(), copy_memory()};
+          zeroed_array(), descriptor_arrays(), device_addresses(), variable_pointers(), buffer_array_pointers(),
+          copy_memory()};
 }
 
 }  // namespace scoria::spirv
