@@ -7,7 +7,7 @@
 
 #include "ir/builder.h"
 #include "ir/limits.h"
-#include "spirv_to_ir/ids.h"
+#include "spirv_to_ir/module/ids.h"
 #include "spirv_to_ir/spirv_to_ir.h"
 
 namespace scoria::spirv {

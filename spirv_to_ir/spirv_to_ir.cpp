@@ -1,9 +1,9 @@
 #include "spirv_to_ir/spirv_to_ir.h"
 
 #include "spirv_to_ir/body/functions.h"
-#include "spirv_to_ir/buffer_arrays.h"
-#include "spirv_to_ir/declarations.h"
-#include "spirv_to_ir/variables.h"
+#include "spirv_to_ir/memory/buffer_arrays.h"
+#include "spirv_to_ir/memory/variables.h"
+#include "spirv_to_ir/module/declarations.h"
 
 namespace scoria::spirv {
 

@@ -1,7 +1,7 @@
 #include "spirv_to_ir/values.h"
 
-#include "spirv_to_ir/pointer.h"
-#include "spirv_to_ir/variables.h"
+#include "spirv_to_ir/memory/pointer.h"
+#include "spirv_to_ir/memory/variables.h"
 
 namespace scoria::spirv {
 namespace {

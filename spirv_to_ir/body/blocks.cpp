@@ -1,10 +1,10 @@
 #include "spirv_to_ir/body/blocks.h"
 
 #include "spirv_to_ir/body/functions.h"
-#include "spirv_to_ir/memory.h"
+#include "spirv_to_ir/memory/load_store.h"
+#include "spirv_to_ir/memory/variables.h"
 #include "spirv_to_ir/operations/operation.h"
 #include "spirv_to_ir/source_lines.h"
-#include "spirv_to_ir/variables.h"
 
 namespace scoria::spirv {
 namespace {

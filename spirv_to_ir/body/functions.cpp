@@ -3,9 +3,9 @@
 #include "spirv_to_ir/body/blocks.h"
 #include "spirv_to_ir/body/constant_tables.h"
 #include "spirv_to_ir/body/control_flow.h"
-#include "spirv_to_ir/memory.h"
+#include "spirv_to_ir/memory/load_store.h"
+#include "spirv_to_ir/memory/variables.h"
 #include "spirv_to_ir/values.h"
-#include "spirv_to_ir/variables.h"
 
 namespace scoria::spirv {
 namespace {

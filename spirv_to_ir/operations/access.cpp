@@ -1,7 +1,7 @@
 // Loads, stores, access chains and comparisons of pointers.
 #include <bit>
 
-#include "spirv_to_ir/memory.h"
+#include "spirv_to_ir/memory/load_store.h"
 #include "spirv_to_ir/operations/rules.h"
 
 namespace scoria::spirv {

@@ -1,6 +1,6 @@
 // Atomic operations and barriers. The IR's one memory barrier orders everything, so scopes and storage classes in
 // the memory semantics make no difference.
-#include "spirv_to_ir/memory.h"
+#include "spirv_to_ir/memory/load_store.h"
 #include "spirv_to_ir/operations/rules.h"
 
 namespace scoria::spirv {

@@ -1,6 +1,6 @@
 // Building composites and taking them apart. They are flat lists, so this makes almost no instructions.
+#include "spirv_to_ir/memory/pointer.h"
 #include "spirv_to_ir/operations/rules.h"
-#include "spirv_to_ir/pointer.h"
 
 namespace scoria::spirv {
 namespace {

@@ -6,7 +6,7 @@
 #include "spirv_to_ir/math/matrix.h"
 #include "spirv_to_ir/math/packing.h"
 #include "spirv_to_ir/math/transcendental.h"
-#include "spirv_to_ir/memory.h"
+#include "spirv_to_ir/memory/load_store.h"
 #include "spirv_to_ir/operations/rules.h"
 
 namespace scoria::spirv {

@@ -1,8 +1,8 @@
-#include "spirv_to_ir/pointer.h"
+#include "spirv_to_ir/memory/pointer.h"
 
-#include "spirv_to_ir/buffer_arrays.h"
+#include "spirv_to_ir/memory/buffer_arrays.h"
+#include "spirv_to_ir/memory/variables.h"
 #include "spirv_to_ir/values.h"
-#include "spirv_to_ir/variables.h"
 
 namespace scoria::spirv {
 namespace {

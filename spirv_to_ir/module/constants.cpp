@@ -1,4 +1,4 @@
-#include "spirv_to_ir/constants.h"
+#include "spirv_to_ir/module/constants.h"
 
 #include "spirv_to_ir/operations/operation.h"
 

@@ -1,7 +1,7 @@
-#include "spirv_to_ir/entry_point.h"
+#include "spirv_to_ir/module/entry_point.h"
 
+#include "spirv_to_ir/memory/variables.h"
 #include "spirv_to_ir/values.h"
-#include "spirv_to_ir/variables.h"
 
 namespace scoria::spirv {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "spirv_to_ir/binary.h"
-#include "spirv_to_ir/decorations.h"
+#include "spirv_to_ir/module/binary.h"
+#include "spirv_to_ir/module/decorations.h"
 
 namespace scoria::spirv {
 

@@ -2,7 +2,7 @@
 // and may be of kinds that are not supported.
 #pragma once
 
-#include "spirv_to_ir/pointer.h"
+#include "spirv_to_ir/memory/pointer.h"
 
 namespace scoria::spirv {
 

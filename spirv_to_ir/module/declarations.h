@@ -1,7 +1,7 @@
 // The first pass: everything outside functions, and where each function is.
 #pragma once
 
-#include "spirv_to_ir/entry_point.h"
+#include "spirv_to_ir/module/entry_point.h"
 
 namespace scoria::spirv {
 

@@ -1,4 +1,4 @@
-#include "spirv_to_ir/types.h"
+#include "spirv_to_ir/module/types.h"
 
 #include "ir/limits.h"
 #include "spirv_to_ir/context.h"

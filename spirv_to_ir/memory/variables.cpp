@@ -1,8 +1,8 @@
-#include "spirv_to_ir/variables.h"
+#include "spirv_to_ir/memory/variables.h"
 
 #include "ir/layout.h"
 #include "ir/limits.h"
-#include "spirv_to_ir/memory.h"
+#include "spirv_to_ir/memory/load_store.h"
 #include "spirv_to_ir/values.h"
 
 namespace scoria::spirv {

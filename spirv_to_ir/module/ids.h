@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ir/ir.h"
-#include "spirv_to_ir/types.h"
+#include "spirv_to_ir/module/types.h"
 
 namespace scoria::spirv {
 

@@ -1,4 +1,4 @@
-#include "spirv_to_ir/binary.h"
+#include "spirv_to_ir/module/binary.h"
 
 #include "ir/limits.h"
 #include "support/bits.h"

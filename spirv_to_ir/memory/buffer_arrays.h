@@ -4,7 +4,7 @@
 // the bindings that were given one, which are known only when every function is translated.
 #pragma once
 
-#include "spirv_to_ir/pointer.h"
+#include "spirv_to_ir/memory/pointer.h"
 
 namespace scoria::spirv {
 

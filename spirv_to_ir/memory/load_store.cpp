@@ -1,4 +1,4 @@
-#include "spirv_to_ir/memory.h"
+#include "spirv_to_ir/memory/load_store.h"
 
 #include "spirv_to_ir/values.h"
 

@@ -1,8 +1,8 @@
-#include "spirv_to_ir/declarations.h"
+#include "spirv_to_ir/module/declarations.h"
 
-#include "spirv_to_ir/constants.h"
+#include "spirv_to_ir/memory/variables.h"
+#include "spirv_to_ir/module/constants.h"
 #include "spirv_to_ir/source_lines.h"
-#include "spirv_to_ir/variables.h"
 
 namespace scoria::spirv {
 namespace {

@@ -5,7 +5,7 @@
 #include <array>
 #include <optional>
 
-#include "spirv_to_ir/binary.h"
+#include "spirv_to_ir/module/binary.h"
 
 namespace scoria::spirv {
 

@@ -1,7 +1,7 @@
 // Loads and stores of whole objects, as one IR instruction for each packed vector in them.
 #pragma once
 
-#include "spirv_to_ir/pointer.h"
+#include "spirv_to_ir/memory/pointer.h"
 
 namespace scoria::spirv {
 

@@ -1,4 +1,4 @@
-#include "spirv_to_ir/ids.h"
+#include "spirv_to_ir/module/ids.h"
 
 namespace scoria::spirv {
 

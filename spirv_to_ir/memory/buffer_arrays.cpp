@@ -1,4 +1,4 @@
-#include "spirv_to_ir/buffer_arrays.h"
+#include "spirv_to_ir/memory/buffer_arrays.h"
 
 #include "spirv_to_ir/values.h"
 
