@@ -4,6 +4,17 @@
 #include <utility>
 
 namespace scoria::client {
+namespace {
+
+// The loader gives the cause first, such as a library that does not open, and then only that it found no driver.
+std::string_view first_error(const std::vector<Message>& messages) {
+  for (const Message& message : messages) {
+    if (message.severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) return message.text;
+  }
+  return {};
+}
+
+}  // namespace
 
 Instance::Instance(const InstanceOptions& options) {
   static const VkResult loader_opened = volkInitialize();
@@ -28,7 +39,9 @@ Instance::Instance(const InstanceOptions& options) {
                                   .ppEnabledLayerNames = &validation_layer,
                                   .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                   .ppEnabledExtensionNames = extensions.data()};
-  check(vkCreateInstance(&info, nullptr, &handle_), "vkCreateInstance");
+  if (const VkResult created = vkCreateInstance(&info, nullptr, &handle_); created != VK_SUCCESS) {
+    throw VulkanError(created, "vkCreateInstance", first_error(messages_));
+  }
 
   // These are the loader's trampolines, which serve every instance and device of the process.
   volkLoadInstance(handle_);
