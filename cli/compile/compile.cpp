@@ -43,6 +43,15 @@ class PassRecorder final : public ir::PassRunner {
   Clock::time_point start_;
 };
 
+// The validator also refuses what is merely newer than itself, such as a module that names Slang as its language.
+void validate(std::span<const uint32_t> spirv) {
+  try {
+    shader_source::validate(spirv);
+  } catch (const Error& error) {
+    fail(error.kind(), "SPIRV-Tools' validator, which --no-validate skips, says: {}", error.what());
+  }
+}
+
 ShaderReport compile_file(const Path& path, const CompileOptions& options) {
   ShaderReport report = {.path = path};
   try {
@@ -50,7 +59,7 @@ ShaderReport compile_file(const Path& path, const CompileOptions& options) {
     ModuleInterface interface = read_interface(spirv);
     report.constants = interface.constants;
     const pipeline::Key key = make_key(options.state, interface, spirv);
-    if (!options.skip_validation) shader_source::validate(spirv);
+    if (!options.skip_validation) validate(spirv);
     PassRecorder recorder(options.views, report);
     auto& [description, binary] = report.entry;
     binary = pipeline::compile(key, spirv, recorder);

@@ -42,6 +42,16 @@ std::vector<NamedPass> choose_passes(std::span<const std::string> lists) {
   return chosen;
 }
 
+// The parser would read some of these as a shader that does nothing.
+void check_text(std::string_view text) {
+  if (trim(text).empty()) fail(ErrorKind::invalid_input, "it is empty");
+  if (text.find('\0') != std::string_view::npos) fail(ErrorKind::invalid_input, "it is not UTF-8 text");
+  for (const std::string_view line : split_lines(text)) {
+    if (trim(line).find('\r') == std::string_view::npos) continue;
+    fail(ErrorKind::invalid_input, "lines must end in LF or CRLF, not in CR alone");
+  }
+}
+
 void check_valid(const ir::Shader& shader, std::string_view when) {
   try {
     ir::validate(shader);
@@ -51,6 +61,7 @@ void check_valid(const ir::Shader& shader, std::string_view when) {
 }
 
 OptReport run_passes(std::string_view text, std::span<const NamedPass> passes, const codegen::TargetInfo& target) {
+  check_text(text);
   const std::unique_ptr<ir::Shader> shader = ir::parse_shader(without_byte_order_mark(text));
   check_valid(*shader, "");
   OptReport report;

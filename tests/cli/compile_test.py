@@ -108,6 +108,11 @@ class CompileTest(ToolTest):
         self.assert_refused("one of: wide, tall", "compile", "two.spvasm", code=1)
         self.assertEqual(self.shader("two.spvasm", "--entry", "tall")["workgroup_size"], [1, 4, 1])
 
+    def test_the_validator_can_be_skipped(self):
+        self.write("lax.spvasm", TWO_ENTRY_POINTS.replace("OpCapability Shader", ""))
+        self.assert_refused("--no-validate", "compile", "lax.spvasm", "-e", "tall", code=1)
+        self.scoria("compile", "lax.spvasm", "-e", "tall", "--no-validate")
+
     def test_state_enters_the_key_or_is_refused_at_once(self):
         key = self.shader("scale.comp", "--subgroup-size", "32", env={"SCORIA_OPTIONS": "no_unroll"})["key"]
         self.assertEqual((key["subgroup_size"], key["options"]), ("32", "no_unroll"))

@@ -34,6 +34,8 @@ class OptTest(ToolTest):
         self.write("out.ir", "precious")
         self.assert_refused("line 2", "opt", "-o", "out.ir", stdin="%a:32 = iadd 1, 2\n%b = nonesuch", code=1)
         self.assert_refused("the IR is invalid", "opt", "-o", "out.ir", stdin="%a:32 = iadd 1:64, 2:32", code=1)
+        for text, cause in [("\n", "empty"), ("// A sum.\r" + SUM.replace("\n", "\r"), "CR alone"), ("\0", "UTF-8")]:
+            self.assert_refused(cause, "opt", "-o", "out.ir", stdin=text, code=1)
         self.assertEqual(self.read("out.ir"), b"precious")
         self.assert_refused("no pass 'nonesuch'", "opt", "-p", "nonesuch")
 
