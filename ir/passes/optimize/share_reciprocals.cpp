@@ -36,7 +36,8 @@ bool share_reciprocals(Shader& shader, Impl& impl) {
   std::ranges::transform(divisions, groups.begin(), group_of);
   std::ranges::sort(groups);
   std::erase_if(divisions, [&](const Instr* division) {
-    return std::ssize(std::ranges::equal_range(groups, group_of(division))) < min_divisions;
+    const auto [first, end] = std::equal_range(groups.begin(), groups.end(), group_of(division));
+    return end - first < min_divisions;
   });
 
   Builder b(shader, Cursor::at_start(impl.body));

@@ -91,7 +91,7 @@ class TangleWriter {
 
   std::string scope() {
     const unsigned name = open_.emplace_back(++names_);
-    const std::string text = fmt::format("scope ^c{} {}\n", name, block());
+    std::string text = fmt::format("scope ^c{} {}\n", name, block());
     open_.pop_back();
     return text;
   }

@@ -36,9 +36,9 @@ TEST_CASE("a load from a constant table at a constant offset folds") {
 TEST_CASE("an array that may hold anything else is no constant table") {
   const char* writes[] = {"store private %v, 8", "store private %v, %x", "store private %v, 7:8", "store private %e, 7",
                           "store buffer %out, %v"};
-  for (const std::string write : writes) {
-    check_unchanged(fold_constant_tables,
-                    with_array("loop ^l { store private %v, 7, 9\n" + look_up + write + "\nrepeat ^l }"));
+  const std::string start = "loop ^l { store private %v, 7, 9\n" + look_up;
+  for (const char* write : writes) {
+    check_unchanged(fold_constant_tables, with_array(start + write + "\nrepeat ^l }"));
   }
 }
 
