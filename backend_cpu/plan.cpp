@@ -9,6 +9,19 @@
 namespace scoria::cpu {
 namespace {
 
+// Four slices make twice the code of two. That pays where a loop's latency or a barrier's cost is shared among them.
+// Straight-line batches overlap in the processor anyway, and in a divergent loop more lanes wait for the slowest.
+bool gains_from_four_slices(const ir::Shader& shader, const ir::Impl& impl, const ir::Uniformity& uniformity) {
+  bool has_loop = false;
+  bool has_divergent_loop = false;
+  for_each_instr(impl.body, [&](const ir::Instr& instr) {
+    if (instr.op != ir::Op::loop) return;
+    has_loop = true;
+    has_divergent_loop |= uniformity.is_divergent(*instr.as_construct());
+  });
+  return (has_loop || shader.info.uses_barrier) && !has_divergent_loop;
+}
+
 // By the vector registers that one slice needs in the deepest loops, which are taken to be the hottest.
 uint32_t slices_that_fit(const ir::Shader& shader, const ir::Impl& impl) {
   const ir::Uniformity uniformity(shader, impl, {slice_lanes, 1});
@@ -19,7 +32,8 @@ uint32_t slices_that_fit(const ir::Shader& shader, const ir::Impl& impl) {
   // Spilled values are mostly read as memory operands, so some spilling costs less than the latency that it hides.
   constexpr unsigned most_for_four = 8;
   constexpr unsigned most_for_two = 48;
-  return pressure <= most_for_four ? 4 : pressure <= most_for_two ? 2 : 1;
+  if (pressure <= most_for_four && gains_from_four_slices(shader, impl, uniformity)) return 4;
+  return pressure <= most_for_two ? 2 : 1;
 }
 
 // Whether no invocation can tell in what order the others run.

@@ -59,7 +59,7 @@ void MachineLiveness::number(const MachineFunction& function) {
   BlockId loop = no_block;
   for (BlockId id = 0; id < function.blocks.size(); ++id) {
     const MachineBlock& block = function.blocks[id];
-    BlockFacts& facts = blocks_.emplace_back(BlockFacts{std::pmr::vector<Reg>(&arena_)});
+    BlockFacts& facts = blocks_.emplace_back();
     facts.span = {position, static_cast<Position>(position + block.insts.size())};
     position = facts.span.last + 1;
     if (block.latch != no_block) facts.outer_loop = std::exchange(loop, id);
@@ -100,31 +100,43 @@ void MachineLiveness::list_uses(const MachineFunction& function) {
 }
 
 void MachineLiveness::trace(const MachineFunction& function) {
+  struct Marks {
+    Reg written = Reg::none;
+    Reg live = Reg::none;
+    uint32_t live_count = 0;
+  };
   const Mentions mentions(function);
-  std::vector<Reg> last_written(blocks_.size());
-  std::vector<BlockId> pending;
+  std::vector<Marks> marks(blocks_.size());
+  std::vector<std::pair<BlockId, Reg>> found;  // Also the work list.
+  found.reserve(function.reg_count() * 4);
   for (size_t i = 1; i < function.reg_count(); ++i) {
     const auto reg = static_cast<Reg>(i);
+    const auto make_live = [&](BlockId id) {
+      if (std::exchange(marks[id].live, reg) == reg) return;
+      ++marks[id].live_count;
+      found.emplace_back(id, reg);
+    };
+    size_t next = found.size();
     mentions.for_each(reg, [&](const Mentions::Mention& mention) {
-      if (mention.is_def) {
-        last_written[mention.block] = reg;
-      } else {
-        pending.push_back(mention.block);
-      }
+      mention.is_def ? void(marks[mention.block].written = reg) : make_live(mention.block);
     });
-    while (!pending.empty()) {
-      const BlockId id = pending.back();
-      pending.pop_back();
-      auto& live_in = blocks_[id].live_in;
-      if (!live_in.empty() && live_in.back() == reg) continue;
-      live_in.push_back(reg);
+    for (; next < found.size(); ++next) {
+      const BlockId id = found[next].first;
       extend(reg, start(id));
       for (const BlockId predecessor : function.blocks[id].predecessors) {
         extend(reg, blocks_[predecessor].span.last);
-        if (last_written[predecessor] != reg) pending.push_back(predecessor);
+        if (marks[predecessor].written != reg) make_live(predecessor);
       }
     }
   }
+
+  live_regs_.resize(found.size());
+  Reg* place = live_regs_.data();
+  for (BlockId id = 0; id < blocks_.size(); ++id) {
+    blocks_[id].live_in = {place, marks[id].live_count};
+    place += std::exchange(marks[id].live_count, 0);
+  }
+  for (const auto& [id, reg] : found) blocks_[id].live_in[marks[id].live_count++] = reg;
 }
 
 void MachineLiveness::mark_last_uses(MachineFunction& function) {
@@ -158,8 +170,13 @@ void MachineLiveness::mark_last_uses(MachineFunction& function) {
   }
 }
 
+// A binary search with no branch to mispredict.
 bool MachineLiveness::is_live_in(Reg reg, BlockId block) const {
-  return std::ranges::binary_search(live_in(block), reg);
+  const std::span<const Reg> live = live_in(block);
+  if (live.empty()) return false;
+  size_t first = 0;
+  for (size_t size = live.size(); size > 1; size -= size / 2) first += live[first + size / 2] <= reg ? size / 2 : 0;
+  return live[first] == reg;
 }
 
 std::span<const Position> MachineLiveness::uses_within(Reg reg, Interval interval) const {

@@ -42,7 +42,7 @@ class MachineLiveness {
 
  private:
   struct BlockFacts {
-    std::pmr::vector<Reg> live_in;
+    std::span<Reg> live_in;  // Part of live_regs_.
     Interval span;
     Position loop_end = 0;
     BlockId loop = no_block;        // The header of the innermost loop that it is in, which may be itself.
@@ -61,9 +61,9 @@ class MachineLiveness {
   void mark_last_uses(MachineFunction& function);
   void extend(Reg reg, Position position);
 
-  Arena arena_;
   std::vector<BlockFacts> blocks_;
   std::vector<RegFacts> regs_;
+  std::vector<Reg> live_regs_;
   std::vector<Position> use_positions_;  // By register, then by position.
 };
 

@@ -164,6 +164,8 @@ class Allocator {
 
   void resolve_edge(BlockId from, size_t which) {
     const BlockId to = function_.blocks[from].targets[which];
+    // Such a block starts in the state in which its predecessor ended.
+    if (function_.blocks[to].predecessors.size() == 1) return;
     output_.clear();
     reconcile(live_part(exit_states_[from], liveness_, to), entry_states_[to], output_);
     if (output_.empty()) return;
