@@ -53,12 +53,13 @@ PruneResult prune_folder(const std::string& path, const PruneOptions& options) {
 
   const auto now = std::chrono::system_clock::now();
   std::vector<Folder::Item> items = folder.items();
-  const auto wanted = std::ranges::stable_partition(items, [&](const Folder::Item& item) {
+  const auto first_wanted = std::stable_partition(items.begin(), items.end(), [&](const Folder::Item& item) {
     const auto idle = std::chrono::ceil<std::chrono::seconds>(now - item.last_used);
     return doomed.contains(item.id) || (options.unused_for && idle > *options.unused_for);
   });
+  const std::span<const Folder::Item> wanted(first_wanted, items.end());
   const size_t excess = options.max_bytes ? count_excess(wanted, *options.max_bytes) : 0;
-  const std::span<const Folder::Item> kept = std::span(items).last(wanted.size() - excess);
+  const std::span<const Folder::Item> kept = wanted.subspan(excess);
   const std::span<const Folder::Item> removed = std::span(items).first(items.size() - kept.size());
 
   if (!options.dry_run) {

@@ -69,7 +69,7 @@ std::optional<Code> CachingCompiler::find(const Hash128& id, MemoryCache* cache)
   std::optional<Code> code;
   const auto take = [&](const Found& found) {
     code = Code{found.entry.binary, Origin::disk_cache};
-    if (cache) cache->insert(found.entry.description, {found.record.begin(), found.record.end()});
+    if (cache) cache->insert(found.entry.description, found.record);
   };
   if (disk_) try_on_disk([&] { disk_->folder().use(id, take); });
   return code;

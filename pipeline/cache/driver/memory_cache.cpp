@@ -14,7 +14,7 @@ ReadResult MemoryCache::load(ByteView data) {
   const std::string this_build = to_string(build_id());
   ReadResult result = read_container(data, [&](const Found& found) {
     if (found.summary.build == this_build && found.summary.target == target_.name) {
-      insert(found.entry.description, {found.record.begin(), found.record.end()});
+      insert(found.entry.description, found.record);
     } else if (explainer_) {
       explainer_->add(found.entry.description);
     }
@@ -34,9 +34,10 @@ void MemoryCache::merge(const MemoryCache& other) {
   records_.merge(copies);
 }
 
-void MemoryCache::insert(const Description& description, Bytes record) {
+void MemoryCache::insert(const Description& description, ByteView record) {
   const std::lock_guard lock(mutex_);
-  if (records_.try_emplace(description.id, std::move(record)).second && explainer_) explainer_->add(description);
+  if (records_.try_emplace(description.id, record.begin(), record.end()).second && explainer_)
+    explainer_->add(description);
 }
 
 std::optional<codegen::Binary> MemoryCache::find(const Hash128& id) const {

@@ -16,7 +16,7 @@ class MemoryCache {
   // Takes any bytes. Entries that are damaged, or for another build or device, are left out.
   ReadResult load(ByteView data);
   void merge(const MemoryCache& other);
-  void insert(const Description& description, Bytes record);
+  void insert(const Description& description, ByteView record);
 
   std::optional<codegen::Binary> find(const Hash128& id) const;
   const Explainer* explainer() const { return explainer_.get(); }

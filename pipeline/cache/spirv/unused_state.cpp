@@ -55,16 +55,17 @@ struct Declarations {
   }
 };
 
-// The pairs of a sorted list that start with `first`.
-auto pairs_of(const std::vector<Pair>& pairs, uint32_t first) {
-  return std::ranges::equal_range(pairs, first, {}, &Pair::first);
+// The items of a list, sorted by `member`, in which it equals `value`.
+template <typename Item, typename Member>
+std::span<const Item> with(const std::vector<Item>& items, Member member, uint32_t value) {
+  return {std::ranges::lower_bound(items, value, {}, member), std::ranges::upper_bound(items, value, {}, member)};
 }
 
 void drop_unused_bindings(Key& key, Declarations& module) {
   std::ranges::sort(module.sets);
   std::vector<Pair> declared;
   for (const auto& [variable, binding] : module.bindings) {
-    for (const Pair& set : pairs_of(module.sets, variable)) declared.emplace_back(set.second, binding);
+    for (const Pair& set : with(module.sets, &Pair::first, variable)) declared.emplace_back(set.second, binding);
   }
   std::ranges::sort(declared);
   std::erase_if(key.bindings, [&](const ir::BindingLayout& layout) {
@@ -81,8 +82,8 @@ void drop_unused_specialization(Key& key, Declarations& module) {
     const uint64_t truth = bits != 0;
     bool all_boolean = true;
     bool all_default = true;
-    for (const Pair& decorated : pairs_of(module.spec_ids, spec_id)) {
-      for (const Constant& constant : std::ranges::equal_range(module.constants, decorated.second, {}, &Constant::id)) {
+    for (const Pair& decorated : with(module.spec_ids, &Pair::first, spec_id)) {
+      for (const Constant& constant : with(module.constants, &Constant::id, decorated.second)) {
         all_boolean &= constant.is_boolean;
         all_default &= constant.default_bits == (constant.is_boolean ? truth : bits);
       }
