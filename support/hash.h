@@ -13,7 +13,7 @@ struct Hash128 {
   uint64_t high = 0;
   uint64_t low = 0;
 
-  auto operator<=>(const Hash128&) const = default;
+  auto operator<=>(const Hash128&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 Hash128 hash_bytes(std::span<const std::byte> bytes);
