@@ -3,7 +3,7 @@
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 #include "cli/derived_layout.h"
-#include "spirv_to_ir/binary.h"
+#include "spirv_to_ir/module/binary.h"
 
 namespace scoria::cli {
 namespace {

@@ -27,6 +27,11 @@ std::vector<ir::BindingLayout> used_bindings(const Shader& shader, const TargetI
   return derive_layout(counts, target);
 }
 
+std::vector<ir::BindingLayout> partially_bound(std::vector<ir::BindingLayout> bindings) {
+  for (ir::BindingLayout& binding : bindings) binding.partially_bound = true;
+  return bindings;
+}
+
 bool optimize(Shader& shader, const TargetInfo& /*target*/) {
   ir::PassRunner runner;
   return ir::optimize(shader, ir::get_entrypoint(shader), runner);
@@ -52,6 +57,8 @@ constexpr NamedPass passes[] = {
     ENTRY_PASS(mark_floats_exact, "Forbid contraction and inexact rewrites"),
     ENTRY_PASS(propagate_invariant, "Mark exact the arithmetic that invariant outputs depend on"),
     ENTRY_PASS(lower_io_to_temporaries, "Work on private copies of the outputs", {.outputs = true, .inputs = false}),
+    ENTRY_PASS(pin_partially_bound_loads, "Keep buffer loads under their guards, as for partially bound descriptors",
+               partially_bound(used_bindings(shader, target))),
     ENTRY_PASS(lower_system_values, "Turn built-in variables into the device's system values",
                target.lowering.system_values),
     {"optimize", "The passes from here to contract_fma, in the driver's order", inlined, optimize},
@@ -64,6 +71,7 @@ constexpr NamedPass passes[] = {
     ENTRY_PASS(flatten_branches, "Turn small ifs into selects"),
     ENTRY_PASS(unroll_loops, "Replace a short loop with copies of its body"),
     ENTRY_PASS(forward_memory, "Reuse a value that was just loaded or stored"),
+    ENTRY_PASS(share_reciprocals, "Turn several divisions by one value into multiplications"),
     ENTRY_PASS(contract_fma, "Fuse multiplications into additions"),
     ENTRY_PASS(hoist_invariants, "Move instructions out of loops in which they do not change"),
     ENTRY_PASS(lower_pointers, "Turn pointers into bases and offsets", used_bindings(shader, target)),
