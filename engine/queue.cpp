@@ -46,9 +46,10 @@ void Queue::signal(Point point) {
 bool Queue::wait(std::span<const Point> points, const WaitOptions& options) {
   const Clock::time_point deadline = deadline_after(options.timeout_ns);
   if (deadline == no_deadline && (!options.any || points.size() == 1)) {
-    while (unclaimed_) {
+    for (uint64_t needed = 0; unclaimed_;) {
       std::unique_lock lock(mutex_);
-      if (!must_run_before(points) || !run_next(std::move(lock))) break;
+      if (needed <= finished_) needed = first_batch_needed(points);
+      if (needed == 0 || !run_next(std::move(lock))) break;
     }
   }
   const auto reached = [&] {
@@ -68,6 +69,8 @@ void Queue::wait_idle() {
   wait_for(last);
 }
 
+void Queue::finish_signalling() const { const std::lock_guard lock(mutex_); }
+
 void Queue::throw_if_lost() const {
   if (!lost_) return;
   const std::lock_guard lock(mutex_);
@@ -83,14 +86,15 @@ void Queue::serve() {
   }
 }
 
-// Whether one of the points cannot be reached before the first batch has run. That is so if a batch signals the
-// counter with no greater value, since nobody may raise a counter past a signal that is pending.
-bool Queue::must_run_before(std::span<const Point> points) const {
-  return std::ranges::any_of(batches_, [&](const Batch& batch) {
+// The number of the first batch that must run before one of the points is reached, or 0. That is one which signals
+// the counter with no greater value, since nobody may raise a counter past a signal that is pending.
+uint64_t Queue::first_batch_needed(std::span<const Point> points) const {
+  const auto needed = std::ranges::find_if(batches_, [&](const Batch& batch) {
     return std::ranges::find_first_of(batch.signals, points, [](const Point& signal, const Point& awaited) {
              return signal.counter == awaited.counter && signal.value <= awaited.value;
            }) != batch.signals.end();
   });
+  return needed == batches_.end() ? 0 : needed->signals.back().value;
 }
 
 // Returns false if there was no batch to claim.
@@ -117,7 +121,10 @@ void Queue::run(const Batch& batch) {
   try {
     wait(batch.waits);
     for (const CommandList* list : batch.lists) execute(*list, *this, workers_);
-    for (const Point& point : batch.signals) *point.counter = point.value;
+    {
+      const std::lock_guard lock(mutex_);
+      for (const Point& point : batch.signals) *point.counter = point.value;
+    }
     progress_.notify();
   } catch (const std::bad_alloc&) {
     lose("out of host memory");

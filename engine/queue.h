@@ -52,11 +52,13 @@ class Queue {
   bool wait(std::span<const Point> points, const WaitOptions& options = {});
   void wait_for(Point point) { wait({&point, 1}); }
   void wait_idle();
+  // Whoever has seen one of a batch's signals may destroy the counters of the others, after calling this.
+  void finish_signalling() const;
   void throw_if_lost() const;
 
  private:
   void serve();
-  bool must_run_before(std::span<const Point> points) const;
+  uint64_t first_batch_needed(std::span<const Point> points) const;
   bool run_next(std::unique_lock<std::mutex> lock);
   void run(const Batch& batch);
   void lose(const char* cause);

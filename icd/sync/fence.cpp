@@ -11,7 +11,10 @@ void api::create_fence(Device& device, const VkFenceCreateInfo& info, const VkAl
   fence = device.create<Fence>(callbacks, info);
 }
 
-void api::destroy_fence(Device&, Fence* fence, const VkAllocationCallbacks* callbacks) { destroy(fence, callbacks); }
+void api::destroy_fence(Device& device, Fence* fence, const VkAllocationCallbacks* callbacks) {
+  device.queue().finish_signalling();
+  destroy(fence, callbacks);
+}
 
 void api::reset_fences(Device&, std::span<const VkFence> fences) {
   for (VkFence fence : fences) unwrap(fence)->reset();

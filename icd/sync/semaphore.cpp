@@ -20,7 +20,8 @@ void api::create_semaphore(Device& device, const VkSemaphoreCreateInfo& info, co
   semaphore = device.create<Semaphore>(callbacks, info);
 }
 
-void api::destroy_semaphore(Device&, Semaphore* semaphore, const VkAllocationCallbacks* callbacks) {
+void api::destroy_semaphore(Device& device, Semaphore* semaphore, const VkAllocationCallbacks* callbacks) {
+  device.queue().finish_signalling();
   destroy(semaphore, callbacks);
 }
 
