@@ -38,7 +38,7 @@ struct AccessShape {
   uint32_t window_bytes() const { return (stride < 0 ? -stride : stride) * (lanes - 1) + lane_bytes(); }
 };
 
-// An access that is partly out of bounds, or a store by only some lanes. The code loads from or stores to
+// An access that is partly out of bounds. The code loads from or stores to
 // Worker::bounce as if it were the window, and the host copies between that and the real memory.
 struct SlowAccess {
   std::byte* base;

@@ -29,10 +29,7 @@ BatchComponents access_lanes(const MemoryAccess& access, bool has_one_region) {
   if (is_global ? !s.uniformity.is_uniform(access.offset) : !has_one_region) return access_each_lane(access);
   const Instr& address = is_global ? access.base : access.offset;
   const std::optional<int32_t> stride = s.likely_strides[address];
-  if (suits_window(access, stride)) {
-    const bool is_certain = !s.uniformity.shape(address).is_varying();
-    return is_certain ? access_affine(access) : access_if_affine(access, address, stride.value_or(0));
-  }
+  if (suits_window(access, stride)) return access_affine(access, address, stride.value_or(0));
   return access.is_store || is_global ? access_each_lane(access) : gather(access);
 }
 
@@ -61,17 +58,17 @@ bool MemoryAccess::is_always_inside(const Region& memory) const {
   return memory.size.is_constant() && uint64_t{s.upper_bounds[offset]} + bytes() * components <= memory.size.addend;
 }
 
-OpenWindow::OpenWindow(const MemoryAccess& access, const Window& from_lane_0, bool is_safe, Reg active) {
+OpenWindow::OpenWindow(const MemoryAccess& access, const Window& from_lane_0, bool is_safe) {
   Assembler& a = access.s.a;
   const auto& [memory, offset, shape] = from_lane_0;
   if (access.space == Space::global) {
     const bool is_near = offset.is_constant() && offset.addend <= INT32_MAX / 2;
     address_ = is_near ? memory.start + offset.addend : memory.start.indexed(a.scalar_reg(offset));
-  } else if (is_safe && active == Reg::none) {
+  } else if (is_safe) {
     address_ = memory.start.indexed(offset.reg) + offset.addend;
   } else {
     const X86 check = shape.stores ? X86::store_window : X86::load_window;
-    checked_pointer_ = a.check(check, {memory, offset.plus(-shape.lead()), shape}, Reg::none, active);
+    checked_pointer_ = a.check(check, {memory, offset.plus(-shape.lead()), shape});
     address_ = Operand::at(checked_pointer_) + shape.lead();
   }
 }

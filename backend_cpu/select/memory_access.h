@@ -53,8 +53,7 @@ class MemoryAccess {
 // The address of lane 0 of a window, checked unless `is_safe`. It is good until the next window is opened.
 class OpenWindow {
  public:
-  // `active` has a bit for each lane that stores, if that may not be all.
-  OpenWindow(const MemoryAccess& access, const Window& from_lane_0, bool is_safe, Reg active = Reg::none);
+  OpenWindow(const MemoryAccess& access, const Window& from_lane_0, bool is_safe);
 
   Operand address() const { return address_; }
   // After the stores through a window whose shape says that it stores.
@@ -73,8 +72,7 @@ bool can_combine(const MemoryAccess& atomic);
 BatchComponents combine_atomic(const MemoryAccess& atomic);
 
 // vector_accesses.cpp
-BatchComponents access_affine(const MemoryAccess& access);
-BatchComponents access_if_affine(const MemoryAccess& access, const ir::Instr& address, int32_t stride);
+BatchComponents access_affine(const MemoryAccess& access, const ir::Instr& address, int32_t stride);
 BatchComponents gather(const MemoryAccess& load);
 
 }  // namespace scoria::cpu

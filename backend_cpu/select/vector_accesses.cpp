@@ -15,8 +15,18 @@ struct Run {
   Scalar offset;  // Of its first lane.
   int32_t stride = 0;
   bool is_safe = false;
-  const Slice* mask = nullptr;  // Null if every lane is active.
+  const Slice* mask = nullptr;  // Null if every lane is active. Only a dense store looks at it.
 };
+
+bool is_dense_store(const MemoryAccess& access, int32_t stride) {
+  return access.is_store && stride == 4 && access.bits == 32 && access.components == 1 && access.space != Space::global;
+}
+
+// A device address has no bounds to make a stray access safe, and only a dense store can take a mask.
+bool needs_every_lane(const MemoryAccess& access, int32_t stride) {
+  return !access.s.mask.empty() &&
+         (access.space == Space::global || (access.is_store && !is_dense_store(access, stride)));
+}
 
 Components load_run(const MemoryAccess& load, const Run& run) {
   const OpenWindow window(load, {run.memory, run.offset, load.shape(run.stride, run.stride == 0 ? 1 : slice_lanes)},
@@ -29,19 +39,17 @@ void store_run(const MemoryAccess& store, const Run& run, uint32_t slice) {
   Components values;
   for (unsigned i = 0; i < store.components; ++i) values[i] = store.s.values.lanes(*store.data[i].def())[slice];
   const Window window = {run.memory, run.offset, store.shape(run.stride, slice_lanes)};
-  const bool is_dense = run.stride == 4 && store.bits == 32 && store.components == 1 && store.space != Space::global;
-
-  if (is_dense && run.is_safe && run.mask && !store.size) {
-    // No other thread sees shared or private memory, so inactive lanes may store what was there.
-    const Operand address = OpenWindow(store, window, true).address();
-    return a.store(X86::store_vector, address, blend(a, *run.mask, values[0], {a.vector_reg(address)}, 32).low);
-  }
-  const Reg mask = run.mask ? a.vector_reg(run.mask->low) : Reg::none;
-  if (is_dense && (!run.is_safe || run.mask)) {
+  if (is_dense_store(store, run.stride) && (run.mask || !run.is_safe)) {
+    if (run.is_safe && !store.size) {
+      // No other thread sees shared or private memory, so inactive lanes may store what was there.
+      const Operand address = OpenWindow(store, window, true).address();
+      return a.store(X86::store_vector, address, blend(a, *run.mask, values[0], {a.vector_reg(address)}, 32).low);
+    }
+    const Reg mask = run.mask ? a.vector_reg(run.mask->low) : Reg::none;
     a.check(X86::store_dense, window, a.vector_reg(values[0].low), mask);
     return;
   }
-  const OpenWindow opened(store, window, run.is_safe, run.mask ? a.scalar(X86::vmovmskps, 4, mask, {}) : Reg::none);
+  const OpenWindow opened(store, window, run.is_safe);
   store_lanes(a, {opened.address(), run.stride}, store.bits, std::span(values).first(store.components));
   opened.commit(a);
 }
@@ -67,21 +75,21 @@ Reg strays(Assembler& a, const Slice& address, unsigned bits, int32_t stride) {
   return a.vector(X86::vpxor, low_words(a, matches), a.ones());
 }
 
-// A device address has no bounds, so there an inactive lane counts against the guess, and elsewhere not at all.
-void branch_unless_affine(const MemoryAccess& access, const ir::Instr& address, int32_t stride, BlockId otherwise) {
+// The lanes that rule out vector moves, merged into one register. `guessed` is the address, if its stride is a guess.
+Reg obstacles(const MemoryAccess& access, const ir::Instr* guessed, int32_t stride) {
   Selection& s = access.s;
   Reg any = Reg::none;
+  const auto add = [&](Operand lanes) {
+    any = any == Reg::none ? s.a.vector_reg(lanes) : s.a.vector(X86::vpor, any, lanes);
+  };
   for (uint32_t slice = 0; slice < s.plan.slices; ++slice) {
-    Reg own = strays(s.a, s.values.lanes(address)[slice], address.bits, stride);
-    if (const Slice* mask = mask_of(s, slice)) {
-      own = access.space == Space::global ? s.a.vector(X86::vpor, own, complement(s.a, *mask).low)
-                                          : both(s.a, {own}, *mask).low.reg;
-    }
-    any = any == Reg::none ? own : s.a.vector(X86::vpor, any, own);
+    const Slice* mask = mask_of(s, slice);
+    if (needs_every_lane(access, stride)) add(complement(s.a, *mask).low);
+    if (!guessed) continue;
+    const Slice own = {strays(s.a, s.values.lanes(*guessed)[slice], guessed->bits, stride)};
+    add(mask ? both(s.a, own, *mask).low : own.low);
   }
-  const BlockId affine = s.a.new_block();
-  s.a.branch_any(any, any, otherwise, affine);
-  s.a.start(affine);
+  return any;
 }
 
 // Copies results to registers that two paths share, which the first call makes.
@@ -107,9 +115,7 @@ Operand offset_limit(const MemoryAccess& load, Scalar size) {
   return a.vector(X86::vpsubd, at_least, a.splat(overhang));
 }
 
-}  // namespace
-
-BatchComponents access_affine(const MemoryAccess& access) {
+BatchComponents access_known_runs(const MemoryAccess& access) {
   Selection& s = access.s;
   const ir::Shape shape = s.uniformity.shape(access.offset);
   const auto stride = static_cast<int32_t>(shape.lane_stride);
@@ -139,13 +145,9 @@ BatchComponents access_affine(const MemoryAccess& access) {
   return results;
 }
 
-BatchComponents access_if_affine(const MemoryAccess& access, const ir::Instr& address, int32_t stride) {
+BatchComponents access_guessed_runs(const MemoryAccess& access, const ir::Instr& address, int32_t stride) {
   Selection& s = access.s;
-  const BlockId otherwise = s.a.new_block();
-  const BlockId done = s.a.new_block();
-  branch_unless_affine(access, address, stride, otherwise);
-
-  BatchComponents loaded;
+  BatchComponents results;
   for (uint32_t slice = 0; slice < s.plan.slices; ++slice) {
     const Reg lanes = s.a.vector_reg(s.values.lanes(address)[slice].low);
     const Scalar first = {s.a.scalar(X86::to_scalar, scalar_bytes(address), lanes, {})};
@@ -155,11 +157,25 @@ BatchComponents access_if_affine(const MemoryAccess& access, const ir::Instr& ad
     if (access.is_store) {
       store_run(access, run, slice);
     } else {
-      loaded[slice] = load_run(access, run);
+      results[slice] = load_run(access, run);
     }
   }
+  return results;
+}
+
+}  // namespace
+
+BatchComponents access_affine(const MemoryAccess& access, const ir::Instr& address, int32_t stride) {
+  Selection& s = access.s;
+  const bool is_guess = s.uniformity.shape(address).is_varying();
+  if (!is_guess && !needs_every_lane(access, stride)) return access_known_runs(access);
+
+  const auto [affine, otherwise, done] = std::array{s.a.new_block(), s.a.new_block(), s.a.new_block()};
+  const Reg lanes = obstacles(access, is_guess ? &address : nullptr, stride);
+  s.a.branch_any(lanes, lanes, otherwise, affine);
+  s.a.start(affine);
   BatchComponents results;
-  merge_results(access, loaded, results);
+  merge_results(access, is_guess ? access_guessed_runs(access, address, stride) : access_known_runs(access), results);
   s.a.jump(done);
 
   s.a.start(otherwise);

@@ -75,13 +75,10 @@ void encode_slow_path(CodeWriter& x, const SlowPath& path, const uint8_t* host_c
   switch (static_cast<X86>(path.inst->op)) {
     case X86::store_dense: encode_slow_dense_store(x, o, path, host_call); break;
     case X86::commit_window: x.call(host_call); break;
-    case X86::store_window: {
-      if (o.has(use_c)) x.land(path.masked_entry);
-      const Xbyak::Address lanes = dword[x.in_worker(request + offsetof(SlowAccess, active_lanes))];
-      o.has(use_c) ? x.mov(lanes, o.scalar(use_c)) : x.mov(lanes, ~0U);
+    case X86::store_window:
+      x.mov(dword[x.in_worker(request + offsetof(SlowAccess, active_lanes))], whole_slice);
       describe_access(x, o);
       break;
-    }
     default: describe_access(x, o); x.call(host_call);
   }
   if (path.inst->def != Reg::none) x.lea(o.scalar_def().cvt64(), ptr[x.in_worker(bounce)]);
@@ -100,16 +97,8 @@ void encode_load_window(CodeWriter& x, Operands& o) {
   resume_here(x, o, outside);
 }
 
-void encode_store_window(CodeWriter& x, Operands& o) {
-  const ForwardJump outside = check_bounds(x, o);
-  ForwardJump partial;
-  if (o.has(use_c)) {
-    x.cmp(o.scalar(use_c), whole_slice);
-    partial = x.jump_forward(Condition::not_equal);
-  }
-  x.lea(o.scalar_def().cvt64(), ptr[o.base() + rax]);
-  resume_here(x, o, outside, partial);
-}
+// It differs only in its slow path.
+void encode_store_window(CodeWriter& x, Operands& o) { encode_load_window(x, o); }
 
 void encode_commit_window(CodeWriter& x, Operands& o) {
   x.lea(rax, ptr[x.in_worker(bounce)]);

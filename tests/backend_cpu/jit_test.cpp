@@ -95,6 +95,11 @@ TEST_CASE("clamped and wrapped indices are right both where they are dense and w
   }
 }
 
+TEST_CASE("a strided store leaves the words of inactive lanes alone") {
+  const Kernel kernel("local_size_x = 64", "if (i < 70 || (a[i] & 1) != 0) { b[3 * i] = i; b[3 * i + 1] = n; }");
+  CHECK(kernel.agrees({6, 1, 1}));
+}
+
 TEST_CASE("a dense device address is touched only by active lanes") {
   const Kernel kernel("local_size_x = 64", "if (i < 1000 && i != n) p.at[i] += a[i];");
   CHECK(kernel.agrees({17, 1, 1}));
@@ -102,7 +107,6 @@ TEST_CASE("a dense device address is touched only by active lanes") {
 
 TEST_CASE("tiles cover an image once, whatever their shape") {
   for (const auto& [width, height] : {std::pair{8, 8}, {16, 4}, {64, 2}, {24, 3}, {4, 12}, {5, 7}}) {
-    CAPTURE(width);
     const Kernel kernel(
         fmt::format("local_size_x = {}, local_size_y = {}", width, height),
         "b[gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + i] += gl_LocalInvocationIndex + 1;");

@@ -78,6 +78,7 @@ TEST_CASE("a change to any field of the key is a miss, and the field is named") 
       {"binding[0.1]", [](Key& k) { ++k.bindings[0].offset; }},
       {"binding[0.1]", [](Key& k) { ++k.bindings[0].stride; }},
       {"binding[0.1]", [](Key& k) { ++k.bindings[0].count; }},
+      {"binding[0.1]", [](Key& k) { k.bindings[0].partially_bound = true; }},
       {"target", [](Key& k) { k.target = "amd"; }},
       {"subgroup_size", [](Key& k) { k.subgroup_size = 16; }},
       {"options", [](Key& k) { k.options = "no_unroll"; }},
