@@ -17,7 +17,7 @@ uint32_t hash_of(const Expression& expression) {
   const uint64_t kind = static_cast<uint64_t>(expression.op) | expression.bits << 8 | expression.components << 16;
   // The products are independent, so they overlap.
   const uint64_t sum = (kind + (id(0) << 24)) * 0x9e3779b97f4a7c15 + id(1) * 0xc2b2ae3d27d4eb4f +
-                       id(2) * 0x165667b19e3779f9 + first * 0x85ebca77c2b2ae63 + second * 0x27d4eb2f165667c5 +
+                       id(2) * 0x165667b19e3779f9 + first * 0x85ebca77c2b2ae63 + second * 0x27d4eb2f165667c5U +
                        third * 0xd6e8feb86659fd93;
   return (sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32;
 }
