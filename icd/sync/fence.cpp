@@ -12,7 +12,7 @@ void api::create_fence(Device& device, const VkFenceCreateInfo& info, const VkAl
 }
 
 void api::destroy_fence(Device& device, Fence* fence, const VkAllocationCallbacks* callbacks) {
-  device.queue().finish_signalling();
+  device.queue().engine().finish_signalling();
   destroy(fence, callbacks);
 }
 

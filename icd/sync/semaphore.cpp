@@ -21,7 +21,7 @@ void api::create_semaphore(Device& device, const VkSemaphoreCreateInfo& info, co
 }
 
 void api::destroy_semaphore(Device& device, Semaphore* semaphore, const VkAllocationCallbacks* callbacks) {
-  device.queue().finish_signalling();
+  device.queue().engine().finish_signalling();
   destroy(semaphore, callbacks);
 }
 
