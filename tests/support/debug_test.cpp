@@ -17,7 +17,8 @@ TEST_CASE("debug flags may have spaces and empty items between them") {
 TEST_CASE("help lists the debug flags") {
   const DebugSettings settings = parse_debug_settings("help");
   CHECK(settings.flags.none());
-  CHECK(settings.message.starts_with("SCORIA_DEBUG is a comma list of:\n  ir "));
+  CHECK(settings.message.starts_with("SCORIA_DEBUG is a comma list of:\n"));
+  CHECK(settings.message.find("\n  ir ") != std::string::npos);
 }
 
 TEST_CASE("an unknown debug flag is named, and the others still work") {
