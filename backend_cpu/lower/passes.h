@@ -12,6 +12,9 @@ bool lower_subgroups(ir::Shader& shader, ir::Impl& impl);
 // Reads descriptors and push constants from the DispatchState, and interleaves the lanes' private memory.
 bool lower_memory(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
 
+// Fills constant tables before the loops that lower_invocations made.
+bool hoist_constant_stores(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
+
 // Wraps the shader in loops over a row of workgroups and over batches, and derives the invocation's ids from them.
 bool lower_invocations(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
 

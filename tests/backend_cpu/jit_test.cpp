@@ -105,6 +105,16 @@ TEST_CASE("a dense device address is touched only by active lanes") {
   CHECK(kernel.agrees({17, 1, 1}));
 }
 
+TEST_CASE("a constant table stays intact beside private arrays that change") {
+  const Kernel kernel("local_size_x = 100", R"(
+      uint counts[12];
+      for (int k = 0; k < 12; ++k) counts[k] = 0;
+      for (uint k = 0; k < n; ++k) counts[a[i + k] % 12] += primes[a[k] % 12];
+      b[i] = counts[i % 12] + primes[i % 12];)",
+                      "const uint primes[12] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};");
+  CHECK(kernel.agrees({3, 1, 1}));
+}
+
 TEST_CASE("tiles cover an image once, whatever their shape") {
   for (const auto& [width, height] : {std::pair{8, 8}, {16, 4}, {64, 2}, {24, 3}, {4, 12}, {5, 7}}) {
     const Kernel kernel(
