@@ -48,9 +48,10 @@ struct Context {
   void check_instruction_count() const {
     check_limit(shader.id_count(), ir::limits::instructions, "the number of scalar instructions");
   }
+  // Spends as for the scalars that would fill the same room.
   template <typename T>
   std::span<T> allocate(size_t count) {
-    spend(count * divide_up(sizeof(T), sizeof(ir::Value)));
+    spend(count * divide_up(sizeof(T[1]), sizeof(uint64_t)));
     return arena.make_array<T>(count);
   }
 
@@ -67,7 +68,7 @@ struct Context {
   std::unordered_map<Id, const Pointer*> table_of_constant;
   std::vector<std::optional<uint32_t>> demoted;  // By IR id: the variable that carries it out of its block.
   std::vector<Id> functions;                     // As Shader::functions.
-  std::vector<Call> calls;
+  std::vector<Call> calls;                       // In order of caller.
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> buffer_array_numbers;  // By set and binding.
   std::vector<ir::Instr*> buffer_selections;
   FunctionState function;

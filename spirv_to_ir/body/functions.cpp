@@ -75,10 +75,11 @@ void check_for_recursion(Context& context) {
   std::vector<uint32_t> uncalled;
   if (callers[0] == 0) uncalled.push_back(0);
   while (!uncalled.empty()) {
-    const auto calls = std::ranges::equal_range(context.calls, uncalled.back(), {}, &Call::caller);
+    const uint32_t caller = uncalled.back();
     uncalled.pop_back();
-    for (const Call& call : calls) {
-      if (--callers[call.callee] == 0) uncalled.push_back(call.callee);
+    auto call = std::ranges::lower_bound(context.calls, caller, {}, &Call::caller);
+    for (; call != context.calls.end() && call->caller == caller; ++call) {
+      if (--callers[call->callee] == 0) uncalled.push_back(call->callee);
     }
   }
   for (const Call& call : context.calls) {

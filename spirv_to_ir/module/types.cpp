@@ -116,7 +116,7 @@ void append_member(Type& structure, Member& member) {
 }
 
 Type structure_type(Context& context, const Instruction& in) {
-  const std::span members = context.allocate<Member>(in.size() - 1);
+  const std::span members = context.allocate<Member>(in.skip(1).size());
   for (const MemberDecorations* entry = context.ids[in[0]].member_decorations; entry; entry = entry->next) {
     if (entry->member >= members.size()) invalid("member {} is decorated, but does not exist", entry->member);
     members[entry->member].decorations.add(entry->decorations);
@@ -132,7 +132,7 @@ Type structure_type(Context& context, const Instruction& in) {
 
 Type function_type(Context& context, const Instruction& in) {
   const Type& result = context.type(in[1]);
-  const std::span parameters = context.allocate<Member>(in.size() - 2);
+  const std::span parameters = context.allocate<Member>(in.skip(2).size());
   for (size_t i = 0; i < parameters.size(); ++i) parameters[i].type = &context.type(in[2 + i]);
   return {.kind = Kind::function, .element = &result, .members = parameters};
 }

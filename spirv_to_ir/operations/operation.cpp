@@ -57,7 +57,11 @@ void Operation::define(Scalars scalars) const {
   context.ids.define(id, Object{.type = &type, .scalars = scalars});
 }
 
-void Operation::define(ir::Value value) const { define(Scalars(context.arena.make<ir::Value>(value), 1)); }
+void Operation::define(ir::Value value) const {
+  const std::span scalars = context.allocate<ir::Value>(1);
+  scalars[0] = value;
+  define(scalars);
+}
 
 void Operation::define_null() const { context.ids.define(id, Object{.type = &type, .form = Object::Form::null}); }
 

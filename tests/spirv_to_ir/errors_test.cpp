@@ -68,6 +68,7 @@ TEST_CASE("a damaged binary is refused") {
   check_refused(with_word(good, load, 61), invalid_input, "the word count is 0");
   check_refused(with_word(good, load, 0xffff003d), invalid_input, "past the end");
   check_refused(with_word(good, offset_of(good, spv::Op::OpCapability), 0x2fff0), invalid_input, "no opcode 65520");
+  check_refused(with_word(good, offset_of(good, spv::Op::OpTypeStruct), 0x1001e), invalid_input, "operand is missing");
   check_refused({good.begin(), good.end() - 1}, invalid_input, "ends inside a function");
   check_refused(good, invalid_input, "no entry point named \"start\"", {.entry_point = "start"});
 }
