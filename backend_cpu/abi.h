@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "codegen/executable.h"
+#include "ir/host_call.h"
 
 namespace scoria::cpu {
 
@@ -58,9 +59,12 @@ struct Worker {
   struct Frame* first_frame;
   void (*slow_path)(Worker*);
   SlowAccess slow_access;
+  const void* call_data;
+  std::array<uint64_t, 4> host_call;  // The function and its first three arguments.
   // Where vectors are put to be read lane by lane.
   alignas(64) std::array<std::array<uint32_t, max_batch_lanes * 2>, lane_table_count> lane_tables;
   alignas(64) std::array<std::byte, max_window_bytes> bounce;
+  alignas(64) std::array<uint32_t, (1 + ir::max_host_call_words) * max_batch_lanes> host_call_rows;
 };
 
 inline constexpr uint32_t shared_memory_offset = sizeof(Worker);

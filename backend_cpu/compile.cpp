@@ -18,7 +18,9 @@ void lower_to_batches(ir::Shader& shader, const BatchPlan& plan, const ir::AluOp
     passes.run("lower_subgroups", shader, [&] { return lower_subgroups(shader, impl); });
     passes.run("lower_alu", shader, [&] { return lower_alu(shader, impl, alu); });
   }
-  passes.run("lower_invocations", shader, [&] { return lower_invocations(shader, impl, plan); });
+  if (shader.info.stage == ir::Stage::compute) {
+    passes.run("lower_invocations", shader, [&] { return lower_invocations(shader, impl, plan); });
+  }
   passes.run("hoist_constant_stores", shader, [&] { return hoist_constant_stores(shader, impl, plan); });
   passes.run("lower_memory", shader, [&] { return lower_memory(shader, impl, plan); });
   passes.run("hoist_invariants", shader, [&] { return hoist_invariants(shader, impl); });

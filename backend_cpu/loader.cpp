@@ -51,6 +51,22 @@ class LoadedCode final : public codegen::Executable {
   size_t scratch_size() const override { return frames_offset(parameters_.frame_count); }
 
   void run(const codegen::DispatchState& state, const codegen::WorkgroupRow& row, std::byte* scratch) const override {
+    Worker* worker = prepare(&state, scratch);
+    worker->first_x = row.first[0];
+    worker->y = row.first[1];
+    worker->z = row.first[2];
+    worker->end_x = row.first[0] + row.count;
+    entry_(worker);
+  }
+
+  void call(const codegen::DispatchState* state, const void* data, std::byte* scratch) const override {
+    Worker* worker = prepare(state, scratch);
+    worker->call_data = data;
+    entry_(worker);
+  }
+
+ private:
+  Worker* prepare(const codegen::DispatchState* state, std::byte* scratch) const {
     const auto frame = [&](uint32_t index) {
       return reinterpret_cast<Frame*>(scratch + frames_offset(index) + parameters_.private_bytes);
     };
@@ -59,18 +75,13 @@ class LoadedCode final : public codegen::Executable {
       *frame(i) = {pages_.get() + parameters_.start_offset, next, i * parameters_.batch_lanes};
     }
     auto* worker = new (scratch) Worker;
-    worker->dispatch_state = &state;
-    worker->first_x = row.first[0];
-    worker->y = row.first[1];
-    worker->z = row.first[2];
-    worker->end_x = row.first[0] + row.count;
+    worker->dispatch_state = state;
     worker->running_batches = parameters_.frame_count;
     worker->first_frame = frame(0);
     worker->slow_path = run_slow_access;
-    entry_(worker);
+    return worker;
   }
 
- private:
   size_t frames_offset(size_t index) const {
     const size_t frame_bytes = parameters_.private_bytes + sizeof(Frame) + parameters_.spill_bytes;
     return shared_memory_offset + parameters_.shared_bytes + index * frame_bytes;

@@ -53,7 +53,8 @@ BatchPlan plan_batches(const ir::Shader& shader, const ir::Impl& impl) {
   const uint32_t workgroup_slices = std::bit_ceil(divide_up(info.workgroup_invocations(), slice_lanes));
 
   BatchPlan plan;
-  const uint32_t most = info.uses_subgroup_operations ? subgroup_slices : workgroup_slices;
+  const bool is_one_subgroup = info.uses_subgroup_operations || info.stage != ir::Stage::compute;
+  const uint32_t most = is_one_subgroup ? subgroup_slices : workgroup_slices;
   plan.interleaved_slices = most == 1 ? 1 : std::min(slices_that_fit(shader, impl), most);
   plan.slices = std::max(plan.interleaved_slices, subgroup_slices);
   plan.batches = divide_up(info.workgroup_invocations(), plan.lanes());

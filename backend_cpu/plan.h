@@ -24,7 +24,8 @@ struct BatchPlan {
   ir::LaneGroup lane_group() const { return {slice_lanes, slices}; }
 };
 
-// A batch is never narrower than a subgroup, and is exactly one if the shader has subgroup operations.
+// A batch is never narrower than a subgroup, and is exactly one if the shader has subgroup operations or is not a
+// compute shader.
 BatchPlan plan_batches(const ir::Shader& shader, const ir::Impl& impl);
 
 }  // namespace scoria::cpu

@@ -15,7 +15,7 @@ struct MemoryRange {
   uint32_t size = 0;
 };
 
-// All the state of one dispatch. It stays unchanged while the dispatch runs.
+// All the state of one dispatch, or the descriptors and push constants of a draw. It stays unchanged while that runs.
 struct DispatchState {
   std::array<MemoryRange, ir::descriptor_table_count> tables;
   std::array<uint32_t, 3> num_workgroups = {};
@@ -40,6 +40,9 @@ class Executable {
   // Runs the workgroups to their end on this thread, which must be in the default floating-point state.
   // Any number of threads may run at once.
   virtual void run(const DispatchState& state, const WorkgroupRow& row, std::byte* scratch) const = 0;
+  // Runs code of any stage but compute, once, as one subgroup. `data` is its ir::Op::call_data. Only code that reads
+  // descriptors or push constants needs a state.
+  virtual void call(const DispatchState* state, const void* data, std::byte* scratch) const = 0;
 };
 
 }  // namespace scoria::codegen

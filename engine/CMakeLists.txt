@@ -1,2 +1,2 @@
 find_package(Threads REQUIRED)
-scoria_library(engine scoria_codegen Threads::Threads)
+scoria_library(engine scoria_codegen scoria_fixed_function Threads::Threads)

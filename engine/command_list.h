@@ -11,6 +11,8 @@
 #include "codegen/executable.h"
 #include "engine/counter.h"
 #include "engine/query.h"
+#include "engine/raster/draw.h"
+#include "engine/transfer/commands.h"
 #include "support/arena.h"
 
 namespace scoria::engine {
@@ -57,10 +59,36 @@ struct CopyQueryResults {
   QueryResultLayout layout;
 };
 
+// What it points to is in the list's arena.
+template <typename Operation>
+struct Transfer {
+  const Operation* operation = nullptr;
+};
+
+// Draws and clears go to the target from here on.
+struct BeginRendering {
+  const RenderTarget* target = nullptr;
+};
+
+// Draws and clears are gathered, and run when a command of another kind comes. This one does nothing else.
+struct FinishDraws {};
+
+// The samples that pass are counted between the two.
+struct BeginOcclusion {};
+
+// The first query gets the count. With a view mask there is one for each view, and the others get 0.
+struct EndOcclusion {
+  std::span<Query> queries;
+};
+
 }  // namespace command
 
-using Command = std::variant<command::Dispatch, command::Copy, command::Fill, command::Signal, command::Wait,
-                             command::WriteTimestamp, command::ResetQueries, command::CopyQueryResults>;
+using Command =
+    std::variant<command::Dispatch, command::Copy, command::Fill, command::Signal, command::Wait,
+                 command::WriteTimestamp, command::ResetQueries, command::CopyQueryResults,
+                 command::Transfer<CopySurface>, command::Transfer<ClearSurface>, command::Transfer<ResolveSurface>,
+                 command::Transfer<BlitSurface>, command::BeginRendering, Draw, ClearAttachment, command::FinishDraws,
+                 command::BeginOcclusion, command::EndOcclusion>;
 
 class CommandList {
  public:

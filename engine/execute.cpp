@@ -4,7 +4,8 @@
 
 #include "engine/dispatch.h"
 #include "engine/queue.h"
-#include "engine/transfer.h"
+#include "engine/transfer/buffers.h"
+#include "support/error.h"
 
 namespace scoria::engine {
 namespace {
@@ -34,6 +35,8 @@ struct Executor {
   void operator()(const command::CopyQueryResults& copy) const {
     write_query_results(copy.queries, copy.destination, copy.layout);
   }
+
+  void operator()(const auto& /*command*/) const { fail(ErrorKind::unsupported, "the engine lacks this command"); }
 };
 
 }  // namespace

@@ -18,8 +18,11 @@ Clock::time_point deadline_after(uint64_t timeout_ns) {
 
 }  // namespace
 
-Queue::Queue(const ThreadOptions& options)
-    : spin_(options.spin), workers_(options), thread_(start_thread("scoria-queue", [this] { serve(); })) {}
+Queue::Queue(const ThreadOptions& options, Routines::Compiler compiler)
+    : spin_(options.spin),
+      routines_(std::move(compiler)),
+      workers_(options),
+      thread_(start_thread("scoria-queue", [this] { serve(); })) {}
 
 Queue::~Queue() {
   lose("");

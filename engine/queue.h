@@ -15,6 +15,7 @@
 
 #include "engine/counter.h"
 #include "engine/notifier.h"
+#include "engine/routines.h"
 #include "engine/worker_pool.h"
 
 namespace scoria::engine {
@@ -41,9 +42,11 @@ struct WaitOptions {
 // Any thread may call any member. Those that submit or wait throw QueueLost once the queue is lost.
 class Queue {
  public:
-  explicit Queue(const ThreadOptions& options);
+  explicit Queue(const ThreadOptions& options, Routines::Compiler compiler = {});
   // Drops the batches that have not begun, and one that is waiting.
   ~Queue();
+
+  Routines& routines() { return routines_; }
 
   // Never blocks.
   void submit(Batch batch);
@@ -64,6 +67,7 @@ class Queue {
   void lose(const char* cause);
 
   Clock::duration spin_;
+  Routines routines_;
   WorkerPool workers_;
 
   mutable std::mutex mutex_;

@@ -13,6 +13,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ir/io.h"
 #include "ir/opcodes.h"
 #include "support/arena.h"
 #include "support/bits.h"
@@ -69,7 +70,7 @@ inline Use* next_use(Use* use) { return use->next(); }
 struct Instr {
   Op op = Op::constant;
   uint8_t bits = 0;        // 1, 8, 16, 32 or 64; 0 if it defines no value.
-  uint8_t components = 0;  // Above 1 only for loads.
+  uint8_t components = 0;  // Above 1 only for loads, image reads and host calls.
   // Float rules: `exact` forbids contraction and every rewrite that could change the result's bits.
   bool exact = false;
   uint32_t id = 0;  // Dense, below Shader::id_count(): the index into a pass's side tables.
@@ -93,12 +94,13 @@ struct Instr {
   uint64_t literal() const { return immediates[0] | uint64_t{immediates[1]} << 32; }  // Zero-extended.
   int64_t signed_literal() const { return sign_extend(literal(), bits); }
 
-  uint32_t get(Imm kind) const { return immediates[slot(kind)]; }
-  void set(Imm kind, uint32_t number) { immediates[slot(kind)] = number; }
+  uint32_t get(Imm kind) const { return immediates[place(kind)]; }
+  void set(Imm kind, uint32_t number) { immediates[place(kind)] = number; }
   Space space() const { return static_cast<Space>(get(Imm::space)); }
   Access access() const { return static_cast<Access>(get(Imm::access)); }
   AtomicOp atomic_op() const { return static_cast<AtomicOp>(get(Imm::atomic_op)); }
   SystemValue system_value() const { return static_cast<SystemValue>(get(Imm::system_value)); }
+  Slot slot() const { return static_cast<Slot>(get(Imm::slot)); }
   // The operands after the fixed ones, such as a store's components.
   std::span<Use> extra_operands() const { return operands.subspan(info(op).operands); }
 
@@ -114,7 +116,7 @@ struct Instr {
   const Jump* as_jump() const;
 
  private:
-  size_t slot(Imm kind) const {
+  size_t place(Imm kind) const {
     const auto& kinds = info(op).immediates;
     const size_t found = kinds[0] == kind ? 0 : kinds[1] == kind ? 1 : 2;
     assert(kinds[found] == kind);
@@ -193,12 +195,28 @@ struct Variable {
   // Inputs and outputs are packed scalars of this width.
   uint8_t scalar_bits = 32;
   SystemValue system_value = SystemValue::none;
-  uint32_t location = 0;
+  // Its first word is at this slot and component. It is rows of `row_scalars`, each starting in a new slot at that
+  // component; or if that is 0, one row. A row runs on into the next slot.
+  uint32_t location = 0;  // A Slot.
+  uint8_t component = 0;
+  uint8_t row_scalars = 0;
+  ScalarType scalar_type = ScalarType::floating;
+  Interpolation interpolation = Interpolation::perspective;
+  SamplePlace sample_place = SamplePlace::center;
   bool invariant = false;
   bool removed = false;
 };
 
-enum class Stage : uint8_t { vertex, tessellation_control, tessellation_evaluation, geometry, fragment, compute };
+// A routine is fixed-function work that comes from no SPIR-V, such as a blit.
+enum class Stage : uint8_t {
+  vertex,
+  tessellation_control,
+  tessellation_evaluation,
+  geometry,
+  fragment,
+  compute,
+  routine,
+};
 
 struct SourceLocation {
   uint32_t file = 0;  // An index into Shader::files.
@@ -212,12 +230,20 @@ struct ShaderInfo {
   uint32_t subgroup_size = 8;
   // The widths (16, 32 and 64, or-ed) at which rewrites must keep signed zeros, infinities and NaNs.
   uint8_t preserve_special_floats = 0;
+  bool early_fragment_tests = false;
+  bool runs_per_sample = false;  // It declares an input that makes it so.
+  uint8_t clip_distances = 0;
+  uint8_t cull_distances = 0;
   // Bytes, set by lower_pointers.
   uint32_t shared_size = 0;
   uint32_t private_size = 0;
   // Set by gather_info.
   bool uses_barrier = false;
   bool uses_subgroup_operations = false;
+  bool uses_demote = false;
+  bool writes_memory = false;  // That outlives the shader.
+  SlotMask inputs_read = 0;
+  SlotMask outputs_written = 0;
 
   uint32_t workgroup_invocations() const { return workgroup_size[0] * workgroup_size[1] * workgroup_size[2]; }
 };

@@ -70,6 +70,11 @@ enum class Imm : uint8_t {
   atomic_op,
   reduce_op,  // An Op: iadd, imul, the minima and maxima, iand, ior, ixor, fadd or fmul.
   cluster,
+  slot,  // These three are in ir/io.h.
+  interpolation,
+  output_flags,
+  derivative,
+  image,  // An ImageOperation.
 };
 
 inline constexpr size_t max_immediates = 3;
@@ -139,6 +144,8 @@ constexpr bool is_mergeable(Op op, const Immediates& immediates) {
 
 enum class AtomicOp : uint8_t { add, imin, umin, imax, umax, iand, ior, ixor, exchange, compare_exchange };
 
+enum class Derivative : uint8_t { coarse_x, coarse_y, fine_x, fine_y };
+
 // Built-in inputs. Components are 32 bits wide.
 #define SCORIA_SYSTEM_VALUES(X)                            \
   X(none)                                                  \
@@ -166,7 +173,19 @@ enum class AtomicOp : uint8_t { add, imin, umin, imax, umax, iand, ior, ixor, ex
   X(instance_index)                                        \
   X(instance_index_zero_based)                             \
   X(base_instance)                                         \
-  X(lane_index) /* In the group of lanes that a back end runs in lockstep. */
+  X(draw_index)                                            \
+  X(view_index)                                            \
+  X(frag_coord)                                            \
+  X(front_facing) /* 1 or 0. */                            \
+  X(point_coord)                                           \
+  X(primitive_id)                                          \
+  X(layer)                                                 \
+  X(viewport_index)                                        \
+  X(sample_id)                                             \
+  X(sample_mask_in)                                        \
+  X(sample_position)   /* In the pixel. */                 \
+  X(centroid_position) /* In the pixel. */                 \
+  X(lane_index)        /* In the group of lanes that a back end runs in lockstep. */
 
 enum class SystemValue : uint8_t {
 #define X(name) name,

@@ -94,6 +94,8 @@ class ControlFlow {
       case Op::end_workgroup: return a_.effect(X86::end_workgroup);
       case Op::system_value: return select_lane_index(instr);
       case Op::argument: return select_argument(instr);
+      case Op::call_data: return select_call_data(s_, instr);
+      case Op::call_host: return select_host_call(s_, instr);
       default:
         return instr.has(ir::trait::convergent) ? select_subgroup_operation(s_, instr)
                                                 : select_memory_access(s_, instr);

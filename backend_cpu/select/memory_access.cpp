@@ -86,7 +86,7 @@ void select_memory_access(Selection& s, const Instr& instr) {
   const BatchComponents results =
       access_lanes(access, std::ranges::all_of(instr.operands.first(offset_index(instr)), is_uniform));
   if (access.is_store) return;
-  access.for_each_result([&](const Instr& value, unsigned component) {
+  for_each_component(access.instr, [&](const Instr& value, unsigned component) {
     const Lanes lanes = s.values.define_lanes(value);
     for (size_t slice = 0; slice < lanes.size(); ++slice) lanes[slice] = results[slice][component];
   });

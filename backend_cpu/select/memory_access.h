@@ -41,13 +41,6 @@ class MemoryAccess {
   Region uniform_region() const { return region(s.values.scalar(base), size ? s.values.scalar(*size) : Scalar()); }
   // Whether no lane's offset, active or not, can take the access out of the region.
   bool is_always_inside(const Region& memory) const;
-
-  // `define(value, component)` for the instruction itself, or for each extract from it.
-  template <typename Define>
-  void for_each_result(Define define) const {
-    if (components == 1) return define(instr, 0);
-    for (const ir::Use& use : instr.uses()) define(*use.user(), use.user()->get(ir::Imm::component));
-  }
 };
 
 // The address of lane 0 of a window, checked unless `is_safe`. It is good until the next window is opened.

@@ -75,7 +75,7 @@ void access_once(const MemoryAccess& access) {
   const Operand address = open_lane(access, memory, offset);
   // Both forms are loaded, and one that goes unused is dropped. Two loads of memory that may change could disagree.
   const bool is_steady = access.instr.access() == ir::Access::read_only || access.space == ir::Space::shared;
-  access.for_each_result([&](const ir::Instr& value, unsigned component) {
+  for_each_component(access.instr, [&](const ir::Instr& value, unsigned component) {
     const Operand from = address + component * access.bytes();
     const bool as_vector = access.bits >= 32 && (is_steady || is_read_as_float(value));
     if (is_steady || !as_vector) s.values.define_scalars(value)[0] = {s.a.scalar(X86::load, access.bytes(), from)};

@@ -30,6 +30,13 @@ struct Selection {
   Lanes mask;  // The active lanes. Empty when they are known to be all.
 };
 
+// `define(value, component)` for the instruction itself, or for each extract from it.
+template <typename Define>
+void for_each_component(const ir::Instr& instr, Define define) {
+  if (instr.components == 1) return define(instr, 0);
+  for (const ir::Use& use : instr.uses()) define(*use.user(), use.user()->get(ir::Imm::component));
+}
+
 // Of a frame.
 inline uint32_t private_bytes(const ir::Shader& shader, const BatchPlan& plan) {
   return align_up(shader.info.private_size, 4) * plan.lanes();
@@ -56,6 +63,10 @@ Slice select_conversion(Selection& s, const ir::Instr& alu, uint32_t slice);
 
 // memory_access.cpp
 void select_memory_access(Selection& s, const ir::Instr& access);
+
+// host_calls.cpp
+void select_call_data(Selection& s, const ir::Instr& instr);
+void select_host_call(Selection& s, const ir::Instr& call);
 
 // subgroup.cpp
 void select_subgroup_operation(Selection& s, const ir::Instr& instr);

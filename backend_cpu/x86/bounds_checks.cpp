@@ -129,7 +129,7 @@ void encode_gather_window(CodeWriter& x, Operands& o) {
 void encode_slow_paths(CodeWriter& x) {
   if (x.slow_paths.empty()) return;
   const uint8_t* host_call = x.getCurr();
-  encode_host_call(x);
+  encode_slow_path_call(x);
   for (const SlowPath& path : x.slow_paths) encode_slow_path(x, path, host_call);
 }
 

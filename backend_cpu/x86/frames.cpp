@@ -70,7 +70,19 @@ void encode_end_workgroup(CodeWriter& x, Operands& /*o*/) {
   x.land(resume);
 }
 
-void encode_host_call(CodeWriter& x) {
+void encode_call_host(CodeWriter& x, Operands& /*o*/) {
+  const auto word = [&](size_t index) { return qword[x.in_worker(offsetof(Worker, host_call) + 8 * index)]; };
+  x.mov(rdi, word(1));
+  x.mov(rsi, word(2));
+  x.mov(rdx, word(3));
+  x.lea(rcx, ptr[x.in_worker(offsetof(Worker, host_call_rows))]);
+  x.push(rax);  // Aligns the stack.
+  x.vzeroupper();
+  x.call(word(0));
+  x.pop(rax);
+}
+
+void encode_slow_path_call(CodeWriter& x) {
   // Two return addresses and thirteen registers are on the stack, and a call needs it aligned to 16.
   constexpr uint32_t stack_bytes = vector_registers * vector_bytes + 8;
   for (const Xbyak::Reg64& reg : caller_saved) x.push(reg);

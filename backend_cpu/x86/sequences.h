@@ -36,7 +36,8 @@ void encode_prologue(CodeWriter& x);
 void encode_epilogue(CodeWriter& x);
 void encode_barrier(CodeWriter& x, Operands& o);
 void encode_end_workgroup(CodeWriter& x, Operands& o);
+void encode_call_host(CodeWriter& x, Operands& o);
 // A routine that calls Worker::slow_path and keeps every allocatable register.
-void encode_host_call(CodeWriter& x);
+void encode_slow_path_call(CodeWriter& x);
 
 }  // namespace scoria::cpu

@@ -3,12 +3,14 @@
 
 #include "engine/queue.h"
 #include "icd/api/object.h"
+#include "pipeline/routine.h"
 
 namespace scoria::icd {
 
 class Queue : public Object {
  public:
-  Queue(const Device& device, const engine::ThreadOptions& threads) : device_(device), engine_(threads) {}
+  Queue(const Device& device, const engine::ThreadOptions& threads)
+      : device_(device), engine_(threads, pipeline::compile_routine) {}
 
   const Device& device() const { return device_; }
   engine::Queue& engine() { return engine_; }

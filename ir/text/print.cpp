@@ -14,7 +14,7 @@ namespace {
 
 using text::Words;
 
-std::string quoted(std::string_view raw) {
+std::string in_quotes(std::string_view raw) {
   std::string out = "\"";
   for (const char c : raw) {
     const bool escaped = c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ';
@@ -38,7 +38,7 @@ std::vector<std::string> symbols_of(const List& list) {
       continue;
     }
     const bool plain = !item.name.empty() && std::ranges::all_of(item.name, text::is_word_character);
-    symbols.push_back('@' + (plain ? item.name : quoted(item.name)));
+    symbols.push_back('@' + (plain ? item.name : in_quotes(item.name)));
     if (const unsigned earlier = seen[item.name]++) symbols.back() += fmt::format("#{}", earlier);
   }
   return symbols;
@@ -119,9 +119,9 @@ class Printer {
 
   void print_declarations() {
     std::string settings = changed_fields(shader_.info, text::for_each_setting<const ShaderInfo, FieldList&>);
-    if (!shader_.source_name.empty()) settings += " source_name=" + quoted(shader_.source_name);
+    if (!shader_.source_name.empty()) settings += " source_name=" + in_quotes(shader_.source_name);
     if (!settings.empty()) line("shader" + settings);
-    for (const std::string& file : shader_.files) line("file " + quoted(file));
+    for (const std::string& file : shader_.files) line("file " + in_quotes(file));
     for (size_t i = 0; i < shader_.variables.size(); ++i) {
       const Variable& variable = shader_.variables[i];
       if (variable.removed) continue;

@@ -18,7 +18,7 @@ constexpr auto ops = [] {
 }();
 
 constexpr std::string_view stages[] = {
-    "vertex", "tessellation_control", "tessellation_evaluation", "geometry", "fragment", "compute"};
+    "vertex", "tessellation_control", "tessellation_evaluation", "geometry", "fragment", "compute", "routine"};
 constexpr std::string_view spaces[] = {"private", "shared", "buffer", "global", "push_constant", "input", "output"};
 constexpr std::string_view accesses[] = {"plain", "read_only", "volatile"};
 constexpr std::string_view atomic_ops[] = {"add",  "imin", "umin", "imax",     "umax",
@@ -64,6 +64,11 @@ std::string_view immediate_name(Imm kind) {
     case Imm::atomic_op: return "atomic_op";
     case Imm::reduce_op: return "reduce_op";
     case Imm::cluster: return "cluster";
+    case Imm::slot: return "slot";
+    case Imm::interpolation: return "interpolation";
+    case Imm::output_flags: return "flags";
+    case Imm::derivative: return "derivative";
+    case Imm::image: return "image";
   }
   return {};
 }

@@ -6,6 +6,8 @@
 #include <bit>
 #include <optional>
 
+#include "ir/host_call.h"
+#include "ir/image.h"
 #include "ir/text/spelling.h"
 #include "ir/validate/widths.h"
 
@@ -42,8 +44,10 @@ std::string check_operand_count(const Shader& shader, const Instr& instr) {
   if (instr.op == Op::repeat) least = instr.as_jump()->target->header_phis.size();
   if (instr.op == Op::exit) least = instr.as_jump()->target->phis.size();
   if (has_immediate(instr, Imm::atomic_op)) least += instr.atomic_op() == AtomicOp::compare_exchange;
-  size_t most = least;
-  if (is_store(instr)) most = least++ + max_components;
+  if (instr.op == Op::load_groups || instr.op == Op::store_groups) least = instr.get(Imm::length);
+  if (has_immediate(instr, Imm::image)) least = image_operand_count(instr);
+  size_t most = instr.op == Op::call_host ? least + max_host_call_words : least;
+  if (is_store(instr) || instr.op == Op::store_groups) most = least++ + max_components;
   const size_t count = instr.operands.size();
   if (count >= least && count <= most) return "";
   return fmt::format("it has {} operands, but takes {}", count, count < least ? least : most);
@@ -53,7 +57,9 @@ std::string check_result(const Shader& /*shader*/, const Instr& instr) {
   if (!instr.has(trait::value)) return instr.bits == 0 && instr.components == 0 ? "" : "it may not define a value";
   if (!is_one_of(instr.bits, result_widths(instr.op)))
     return fmt::format("its result may not have {} bits", instr.bits);
-  const size_t most = instr.is_load() ? max_components : 1;
+  const bool is_wide =
+      instr.is_load() || instr.op == Op::load_groups || instr.op == Op::image_read || instr.op == Op::call_host;
+  const size_t most = is_wide ? max_components : 1;
   if (instr.components >= 1 && instr.components <= most) return "";
   return fmt::format("its result may not have {} components", instr.components);
 }

@@ -62,6 +62,20 @@ Shape shape(Op op) {
     case Op::store_bounded: return {0, {64, 32, 32, all_widths, as_previous}};
     case Op::atomic_bounded: return {32 | 64, {64, 32, 32, as_result, as_result}};
     case Op::interpolate_at: return {float_widths, {64, 32, 32}};
+    case Op::load_input: return {32};
+    case Op::load_interpolated: return {32, {32, 32}};
+    case Op::store_output: return {0, {32}};
+    case Op::derivative: return {16 | 32, {as_result}};
+    case Op::sample_position_of:
+    case Op::descriptor: return {32, {32}};
+    case Op::image_read:
+    case Op::image_atomic: return {32, {32, 32, 32, 32, 32}};
+    case Op::image_write: return {0, {32, 32, 32, 32, 32}};
+    case Op::call_data: return {64};
+    case Op::call_host: return {32, {64, 64, 64, 64, 32}};
+    case Op::load_groups: return {8 | 16 | 32};
+    case Op::store_groups: return {0};
+    case Op::is_helper:
     case Op::elect: return {1};
     case Op::ballot: return {64, {1}};
     case Op::vote_any:

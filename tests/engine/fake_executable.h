@@ -18,6 +18,7 @@ class FakeExecutable final : public codegen::Executable {
   FakeExecutable(Body body, size_t scratch_size) : body_(std::move(body)), scratch_size_(scratch_size) {}
 
   size_t scratch_size() const override { return scratch_size_; }
+  void call(const codegen::DispatchState*, const void*, std::byte*) const override { FAIL("not a routine"); }
   void run(const codegen::DispatchState&, const codegen::WorkgroupRow& row, std::byte* scratch) const override {
     for (uint32_t i = 0; i < row.count; ++i) body_({row.first[0] + i, row.first[1], row.first[2]}, scratch);
   }

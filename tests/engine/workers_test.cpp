@@ -11,7 +11,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "engine/transfer.h"
+#include "engine/transfer/buffers.h"
 #include "engine/worker_pool.h"
 #include "tests/engine/fake_executable.h"
 

@@ -1,4 +1,4 @@
-#include "engine/transfer.h"
+#include "engine/transfer/buffers.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,0 +1,112 @@
+// What the rasterizer is told: where to render, and each draw with all its state.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "codegen/executable.h"
+#include "fixed_function/stages/abi.h"
+#include "fixed_function/surface.h"
+
+namespace scoria::engine {
+
+inline constexpr uint32_t max_framebuffer_side = 16384;
+inline constexpr uint32_t subpixel_bits = 8;
+inline constexpr float max_point_size = 1024;
+inline constexpr float max_line_width = 256;
+
+// A surface with no address is an absent attachment. Depth is D16_UNORM, X8_D24_UNORM_PACK32 or D32_SFLOAT, and
+// stencil is S8_UINT.
+struct RenderTarget {
+  static constexpr uint32_t depth = fixed_function::max_color_attachments;
+  static constexpr uint32_t stencil = depth + 1;
+
+  std::array<fixed_function::Surface, stencil + 1> attachments;
+  VkRect2D area = {};  // Inside every attachment.
+  uint32_t layers = 1;
+  uint32_t view_mask = 0;  // If not 0, each draw and clear is done for each view, in the layer of that number.
+};
+
+struct GraphicsCode {
+  const codegen::Executable* vertex = nullptr;
+  const codegen::Executable* fragment = nullptr;  // Null if fragments are only tested.
+  fixed_function::StageInterface interface;
+};
+
+struct DepthBias {
+  float constant = 0;
+  float clamp = 0;
+  float slope = 0;
+};
+
+// Static and dynamic state alike. What is turned off has the value that it starts with here.
+struct RasterState {
+  VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+  bool primitive_restart = false;
+  bool discards_primitives = false;
+  bool clamps_depth = false;  // In place of clipping to the near and far planes.
+  VkViewport viewport = {};
+  VkRect2D scissor = {};
+  VkPolygonMode polygon_mode = VK_POLYGON_MODE_FILL;
+  VkCullModeFlags cull_mode = VK_CULL_MODE_NONE;
+  VkFrontFace front_face = VK_FRONT_FACE_COUNTER_CLOCKWISE;
+  float line_width = 1;
+  DepthBias depth_bias;
+  uint32_t samples = 1;
+  uint32_t sample_mask = ~0U;
+
+  bool tests_depth_bounds = false;
+  float min_depth_bound = 0;
+  float max_depth_bound = 1;
+  VkCompareOp depth_compare = VK_COMPARE_OP_ALWAYS;
+  bool writes_depth = false;
+  bool tests_stencil = false;
+  VkStencilOpState front_stencil = {};
+  VkStencilOpState back_stencil = {};
+  std::array<float, 4> blend_constants = {};
+};
+
+struct IndexBuffer {
+  std::span<const std::byte> bytes;  // An index past their end is 0.
+  uint32_t index_bytes = 0;          // 1, 2 or 4. 0 for a draw with no indices.
+};
+
+// The counts of one draw. Without indices, `first` is the first vertex and `vertex_offset` is 0.
+struct DrawRange {
+  uint32_t count = 0;
+  uint32_t instance_count = 0;
+  uint32_t first = 0;
+  int32_t vertex_offset = 0;
+  uint32_t first_instance = 0;
+};
+
+// Vulkan's indirect commands, indexed or not as the draw is.
+struct IndirectDraws {
+  const std::byte* commands = nullptr;
+  const std::byte* count = nullptr;  // If set, a word that limits `max_count`.
+  uint32_t max_count = 0;
+  uint32_t stride = 0;
+};
+
+// What it points to lasts as long as its command list, and draws share what has not changed between them.
+struct Draw {
+  const GraphicsCode* code = nullptr;
+  const RasterState* state = nullptr;
+  const codegen::DispatchState* resources = nullptr;
+  const fixed_function::VertexBuffer* vertex_buffers = nullptr;  // For every binding that the code reads.
+  IndexBuffer indices;
+  DrawRange range;
+  const IndirectDraws* indirect = nullptr;  // If set, it replaces `range`.
+};
+
+// Of one attachment, by a load operation or a command. It is cut to the render area.
+struct ClearAttachment {
+  uint32_t attachment = 0;  // An index into RenderTarget::attachments.
+  VkClearValue value = {};
+  VkClearRect rect = {};  // With a view mask, its layers are ignored.
+};
+
+}  // namespace scoria::engine

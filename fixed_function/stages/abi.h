@@ -1,0 +1,115 @@
+// The contract between the rasterizer and the two functions of a graphics pipeline: the vertex function, which fetches
+// and shades a list of vertices, and the fragment function, which interpolates, shades and blends a list of quads.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "ir/host_call.h"
+
+namespace scoria::fixed_function {
+
+inline constexpr uint32_t max_vertex_bindings = 32;
+inline constexpr uint32_t max_color_attachments = 8;
+
+// Lists are padded to a whole number of this many lanes, the most that a function takes in one step.
+inline constexpr uint32_t step_lanes = 16;
+inline constexpr uint32_t step_quads = step_lanes / 4;
+
+// The standard places of four samples, in sixteenths of a pixel.
+inline constexpr std::array<std::array<int, 2>, 4> four_samples = {{{6, 2}, {14, 6}, {2, 10}, {10, 14}}};
+
+struct alignas(16) Row : std::array<float, 4> {};
+
+// What the rasterizer must know of a pipeline's two functions.
+//
+// A shaded vertex is rows: 0 is left to the rasterizer, 1 is the position, and the others are as given here.
+struct StageInterface {
+  static constexpr uint32_t position_row = 1;
+
+  uint32_t vertex_rows = 2;
+  uint32_t extras_row = 0;    // Point size, layer, viewport. 0 if it has none of them; else one not written is 1, 0, 0.
+  uint32_t distance_row = 0;  // The clip distances, and straight after them the cull distances.
+  uint32_t clip_distances = 0;
+  uint32_t cull_distances = 0;
+  uint32_t varying_row = 2;  // The rows from here on are what the fragment function reads.
+  // The fragment function calls FragmentCall::late_tests. Otherwise it is given only samples that have passed.
+  uint32_t tests_late = 0;
+  uint32_t may_reject_early = 0;  // Even so, samples that are sure to fail the depth test need not be shaded.
+
+  bool operator==(const StageInterface&) const = default;
+};
+
+struct VertexBuffer {
+  const std::byte* address = nullptr;
+  uint32_t size = 0;  // Reads past it give zeros.
+  uint32_t stride = 0;
+};
+
+struct VertexCall {
+  const VertexBuffer* buffers = nullptr;  // By binding.
+  // For each vertex, VertexIndex and InstanceIndex. Padding repeats the last.
+  const uint32_t* vertex_indices = nullptr;
+  const uint32_t* instance_indices = nullptr;
+  Row* vertices = nullptr;  // Has room for the padding.
+  uint32_t count = 0;       // At least 1, and without the padding, which must have no side effect.
+  uint32_t base_vertex = 0;
+  uint32_t base_instance = 0;
+  uint32_t draw_index = 0;
+  uint32_t view_index = 0;
+};
+
+// A primitive that is set up. With (x, y) a place in the framebuffer less the origin, each of four planes has the value
+// fma(y, per_y, fma(x, per_x, at_origin)). They are 1/w, weight_1/w, weight_2/w, and depth.
+//
+// After it come three rows for each row of varyings: the provoking vertex's, and the differences from that to vertices
+// 1 and 2. A varying is first + weight_1 * difference_1 + weight_2 * difference_2. Without perspective, the weights
+// are their planes' values times w_1 and w_2. In a point, the differences are 0 and the weights are PointCoord.
+struct Primitive {
+  Row at_origin;
+  Row per_x;
+  Row per_y;
+  float origin_x;
+  float origin_y;
+  float w_1;
+  float w_2;
+  uint32_t front_facing;  // 1 or 0.
+  uint32_t id;
+  uint32_t layer;
+  uint32_t viewport;
+};
+
+// Two by two pixels. No two in a step of the list are at one place, but for padding: that comes last in its step, has
+// no coverage, and has the place and primitive of the step's first quad.
+struct alignas(16) Quad {
+  uint16_t x;  // Both are even.
+  uint16_t y;
+  uint32_t coverage;  // Bit 4 * sample + lane.
+  const Primitive* primitive;
+};
+
+// One layer of a colour attachment.
+struct ColorTarget {
+  std::byte* address = nullptr;  // Null if the draw has none there, although its pipeline has a format.
+  uint32_t row_pitch = 0;
+  uint32_t sample_pitch = 0;
+};
+
+struct FragmentCall {
+  const Quad* quads = nullptr;
+  const Quad* quads_end = nullptr;  // At least one step on.
+  std::array<ColorTarget, max_color_attachments> targets = {};
+  Row blend_constants = {};
+  uint32_t view_index = 0;
+  // Tests and updates depth and stencil, and counts samples; null if there is none of that to do. Its arguments are
+  // `tests`, the first Quad that is being shaded, and the number of lanes plus `shader_depth` if that applies. Its
+  // words are each lane's coverage (a bit for each sample), which it replaces with what passes, then the shader's
+  // depth.
+  ir::HostFunction late_tests = nullptr;
+  void* tests = nullptr;
+
+  static constexpr uint64_t shader_depth = 1 << 8;
+};
+
+}  // namespace scoria::fixed_function
