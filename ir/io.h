@@ -25,6 +25,7 @@ inline constexpr uint32_t max_locations = 32;
   X(front_color_1)                                                  \
   X(back_color_0)                                                   \
   X(back_color_1)                                                   \
+  X(point_coord)    /* An input that the rasterizer supplies. */    \
   X(fragment_color) /* OpenGL's one colour for every attachment. */ \
   X(dual_source)    /* The second colour of location 0. */          \
   X(depth)                                                          \
