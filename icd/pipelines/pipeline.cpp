@@ -6,6 +6,7 @@
 #include "icd/api/structures.h"
 #include "icd/descriptors/pipeline_layout.h"
 #include "icd/device/device.h"
+#include "icd/pipelines/creation.h"
 #include "icd/pipelines/pipeline_cache.h"
 #include "icd/pipelines/shader_module.h"
 #include "support/float_state.h"
@@ -97,6 +98,12 @@ VkResult api::create_compute_pipelines(Device& device, PipelineCache* cache,
     if (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) break;
   }
   return outcome;
+}
+
+VkResult create_pipelines(Device&, PipelineCache*, std::span<const VkGraphicsPipelineCreateInfo>,
+                          const VkAllocationCallbacks*, std::span<VkPipeline> pipelines, DescribeGraphics) {
+  std::ranges::fill(pipelines, nullptr);
+  fail_missing("graphics");
 }
 
 void api::destroy_pipeline(Device&, Pipeline* pipeline, const VkAllocationCallbacks* callbacks) {
