@@ -16,10 +16,10 @@ namespace scoria::ir {
 bool remove_varying(Instr& store, std::optional<Stage> next_stage);
 
 // Makes a store_output stop feeding fixed function. It stays, marked not_system_value, if it is still a varying, is
-// captured or is read back. Point size and the other slots that no shader can read are never varyings.
+// captured or is read back.
 bool remove_sysval_output(Instr& store);
 
-// For a pipeline that draws no points.
+// Applies remove_sysval_output to the point size, for a pipeline that draws no points. Linking then removes the store.
 bool kill_point_size(Shader& shader, Impl& impl);
 
 // Linking is these three steps, from the last pair of stages to the first. Optimise the consumer after the first step,
@@ -48,14 +48,15 @@ bool compact_render_targets(Shader& shader, Impl& impl, const RenderTargets& tar
 
 // Saturates the float colours that are stored, before or after lower_io_to_slots; NaN becomes 0. In a fragment shader
 // those are the locations in the mask, the dual-source output with location 0, and the fragment colour with any. In a
-// stage that can feed the rasterizer they are the front and back colours.
+// stage that can feed the rasterizer they are the front and back colours. A shader that reads its outputs needs
+// lower_io_to_temporaries first, or it reads the clamped values.
 bool lower_clamp_color_outputs(Shader& shader, Impl& impl, uint32_t location_mask);
 
 // Point sprites: the fragment inputs at those of locations 0 to 7 that are in the mask become (point x, point y, 0, 1).
 // The point coordinate is the system value, or else the input in Slot::point_coord.
 bool lower_texcoord_replace_late(Shader& shader, Impl& impl, uint8_t location_mask, bool point_coord_is_system_value);
 
-// The same, before lower_io_to_slots.
+// The same for 32-bit variables, before lower_io_to_slots.
 bool lower_texcoord_replace(Shader& shader, Impl& impl, uint8_t location_mask, bool point_coord_is_system_value);
 
 // A 2D combined image sampler, and the component of its texels that holds the mask.
