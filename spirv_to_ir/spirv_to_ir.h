@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -12,7 +13,7 @@
 namespace scoria::spirv {
 
 struct Options {
-  ir::Stage stage = ir::Stage::compute;
+  std::optional<ir::Stage> stage;  // If open, the first entry point with the name decides.
   std::string_view entry_point = "main";
   std::map<uint32_t, uint64_t> specialization;  // From SpecId to zero-extended bits.
   uint32_t subgroup_size = 8;

@@ -7,6 +7,7 @@
 #include "ir/edit.h"
 #include "ir/evaluate.h"
 #include "ir/limits.h"
+#include "ir/text/field_reader.h"
 #include "ir/validate/widths.h"
 
 namespace scoria::ir::text {
@@ -155,14 +156,33 @@ class BodyParser {
       if (!tokens_.at(TokenKind::symbol)) return std::nullopt;
       return look_up(kind == Imm::variable ? symbols_.variables : symbols_.functions, tokens_.take());
     }
-    if (const Words words = immediate_words(kind); !words.empty()) {
-      const std::optional<uint32_t> index = find_word(words, tokens_.peek().text);
-      if (index) tokens_.take();
-      return index;
+    if (kind == Imm::image) return accept_image_operation();
+    if (const Words words = immediate_words(kind); !words.empty()) return accept_word(words);
+    FieldReader reader{tokens_};
+    uint32_t number = 0;
+    switch (kind) {
+      case Imm::slot: reader(immediate_name(kind), number, slot_words()); break;
+      case Imm::output_flags: reader(immediate_name(kind), number, WordSet{output_flag_words()}); break;
+      default: reader(immediate_name(kind), number);
     }
-    if (!tokens_.accept(immediate_name(kind))) return std::nullopt;
-    tokens_.expect("=");
-    return tokens_.expect_number();
+    return reader.found ? std::optional(number) : std::nullopt;
+  }
+
+  std::optional<uint32_t> accept_word(Words words) {
+    const std::optional<uint32_t> index = find_word(words, tokens_.peek().text);
+    if (index) tokens_.take();
+    return index;
+  }
+
+  std::optional<uint32_t> accept_image_operation() {
+    const std::optional<uint32_t> action = accept_word(image_action_words());
+    if (!action) return std::nullopt;
+    ImageOperation operation = {.action = static_cast<ImageAction>(*action)};
+    while (true) {
+      FieldReader reader{tokens_};
+      operation = for_each_image_field(operation, reader);
+      if (!reader.found) return operation.immediate();
+    }
   }
 
   template <typename T>
@@ -202,7 +222,8 @@ class BodyParser {
     Immediates immediates = {};
     for (size_t i = max_immediates; i-- > 0;) {
       const Imm kind = info(statement.op).immediates[i];
-      const bool needed = kind == Imm::variable || kind == Imm::function || !immediate_words(kind).empty();
+      const bool needed =
+          kind == Imm::variable || kind == Imm::function || kind == Imm::image || !immediate_words(kind).empty();
       if (!statement.immediates[i] && needed && kind != Imm::access) {
         tokens_.expected(fmt::format("the {} of {}", immediate_name(kind), info(statement.op).name));
       }

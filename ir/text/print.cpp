@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "ir/evaluate.h"
@@ -59,6 +60,15 @@ std::string integer_literal(const Instr& constant) {
   return fmt::format("{:#x}", constant.literal());
 }
 
+bool reads_float(const Instr& instr, size_t index) {
+  if (instr.op == Op::image_read) {
+    const ImageOperation operation = ImageOperation::of(instr);
+    return operation.uses_sampler() && index >= 2 && index - 2 < ImageOperands(operation).offset.first;
+  }
+  return is_float_arithmetic(instr.op) || instr.op == Op::load_interpolated || instr.op == Op::derivative ||
+         (instr.op == Op::interpolate_at && index > 0);
+}
+
 // Collects ` name=value` for each field of a line.
 struct FieldList {
   std::vector<std::string> fields;
@@ -72,6 +82,13 @@ struct FieldList {
   template <typename Enum>
   void operator()(std::string_view name, Enum value, Words words) {
     fields.push_back(fmt::format(" {}={}", name, word(words, static_cast<size_t>(value))));
+  }
+  void operator()(std::string_view name, uint64_t bits, text::WordSet set) {
+    std::string field;
+    for (; bits; bits &= bits - 1) {
+      field += (field.empty() ? fmt::format(" {}=", name) : ",") + word(set.words, std::countr_zero(bits));
+    }
+    fields.push_back(field);
   }
 };
 
@@ -88,6 +105,24 @@ std::string changed_fields(const T& object, ForEachField for_each_field) {
     if (actual.fields[i] != defaults.fields[i]) out += actual.fields[i];
   }
   return out;
+}
+
+std::string image_operation(ImageOperation operation) {
+  return word(text::image_action_words(), static_cast<size_t>(operation.action)) +
+         changed_fields(operation, text::for_each_image_field<FieldList&>);
+}
+
+// An immediate that follows the operands.
+std::string named_immediate(Imm kind, uint32_t number) {
+  if (number == 0 && kind != Imm::slot) return "";
+  FieldList list;
+  const std::string_view name = text::immediate_name(kind);
+  switch (kind) {
+    case Imm::slot: list(name, number, text::slot_words()); break;
+    case Imm::output_flags: list(name, number, text::WordSet{text::output_flag_words()}); break;
+    default: list(name, number);
+  }
+  return list.fields[0];
 }
 
 // A terminator goes unsaid where control simply runs off the end of a function, an `if` or a `scope`.
@@ -197,8 +232,10 @@ class Printer {
       if (kind == Imm::variable || kind == Imm::function) {
         const auto& symbols = kind == Imm::variable ? variables_ : functions_;
         out += ' ' + (number < symbols.size() ? symbols[number] : "@<missing>");
+      } else if (kind == Imm::image) {
+        out += ' ' + image_operation(ImageOperation::of(instr));
       } else if (words.empty()) {
-        if (number != 0) numbers += fmt::format(" {}={}", text::immediate_name(kind), number);
+        numbers += named_immediate(kind, number);
       } else if (instr.op != Op::variable_ptr && (kind != Imm::access || instr.access() != Access::plain)) {
         out += ' ' + word(words, number);
       }
@@ -211,7 +248,7 @@ class Printer {
     const Instr* value = instr.operand(index);
     if (!value || !value->is_constant()) return name(value);
     if (value->bits == 1) return value->literal() ? "true" : "false";
-    const bool is_float = is_float_arithmetic(instr.op) && value->bits >= 16;
+    const bool is_float = reads_float(instr, index) && value->bits >= 16;
     const std::string digits = is_float ? float_literal(*value) : integer_literal(*value);
     return value->bits == text::implied_bits(instr, index) ? digits : fmt::format("{}:{}", digits, value->bits);
   }

@@ -28,12 +28,36 @@ constexpr std::string_view system_values[] = {
     SCORIA_SYSTEM_VALUES(X)
 #undef X
 };
+// clang-format off
+constexpr std::string_view slots[] = {
+    "0",  "1",  "2",  "3",  "4",  "5",  "6",  "7",  "8",  "9",  "10", "11", "12", "13", "14", "15",
+    "16", "17", "18", "19", "20", "21", "22", "23", "24", "25", "26", "27", "28", "29", "30", "31",
+#define X(name) #name,
+    SCORIA_NAMED_SLOTS(X)
+#undef X
+};
+// clang-format on
+static_assert(std::size(slots) == static_cast<size_t>(Slot::count));
+constexpr std::string_view output_flags[] = {"integer", "not_varying", "not_system_value", "captured", "read_back"};
+constexpr std::string_view scalar_types[] = {"floating", "signed", "unsigned"};
+constexpr std::string_view interpolations[] = {"perspective", "linear", "flat"};
+constexpr std::string_view sample_places[] = {"center", "centroid", "sample"};
+constexpr std::string_view derivatives[] = {"coarse_x", "coarse_y", "fine_x", "fine_y"};
+constexpr std::string_view image_actions[] = {"sample", "sample_bias", "sample_level", "sample_gradient",
+                                              "gather", "query_level", "fetch",        "load",
+                                              "store",  "atomic",      "query_size",   "query_counts"};
+constexpr std::string_view image_dimensions[] = {"one", "two", "three", "cube", "buffer"};
 
 }  // namespace
 
 Words op_words() { return ops; }
-
 Words stage_words() { return stages; }
+Words slot_words() { return slots; }
+Words output_flag_words() { return output_flags; }
+Words scalar_type_words() { return scalar_types; }
+Words sample_place_words() { return sample_places; }
+Words image_action_words() { return image_actions; }
+Words image_dimension_words() { return image_dimensions; }
 
 Words immediate_words(Imm kind) {
   switch (kind) {
@@ -42,6 +66,8 @@ Words immediate_words(Imm kind) {
     case Imm::access: return accesses;
     case Imm::atomic_op: return atomic_ops;
     case Imm::reduce_op: return ops;
+    case Imm::interpolation: return interpolations;
+    case Imm::derivative: return derivatives;
     default: return {};
   }
 }

@@ -29,12 +29,29 @@ std::string check_immediates(const Shader& shader, const Instr& instr) {
     const uint32_t number = instr.get(kind);
     const auto is_dead = [&](const auto& list) { return number >= list.size() || list[number].removed; };
     const text::Words words = text::immediate_words(kind);
-    if ((!words.empty() && number >= words.size()) || (kind == Imm::variable && is_dead(shader.variables)) ||
-        (kind == Imm::function && is_dead(shader.functions))) {
+    if ((!words.empty() && number >= words.size()) || (kind == Imm::slot && instr.slot() >= Slot::count) ||
+        (kind == Imm::output_flags && number >> text::output_flag_words().size()) ||
+        (kind == Imm::variable && is_dead(shader.variables)) || (kind == Imm::function && is_dead(shader.functions))) {
       return fmt::format("its {} does not exist", text::immediate_name(kind));
     }
   }
   return static_cast<size_t>(instr.location) < shader.locations.size() ? "" : "its source location does not exist";
+}
+
+std::string check_image_operation(const Shader& /*shader*/, const Instr& instr) {
+  if (!has_immediate(instr, Imm::image)) return "";
+  using enum ImageAction;
+  const ImageOperation image = ImageOperation::of(instr);
+  if (image.action > query_counts || image.dimension > ImageDimension::buffer || image.unused ||
+      image.texel_type >= text::scalar_type_words().size()) {
+    return "its image operation does not exist";
+  }
+  const Op op = image.action == store ? Op::image_write : image.action == atomic ? Op::image_atomic : Op::image_read;
+  if (instr.op != op) return fmt::format("its action belongs to {}", info(op).name);
+  if (image.uses_sampler() && (image.multisampled || image.dimension == ImageDimension::buffer)) {
+    return "such an image cannot be sampled";
+  }
+  return (image.compares || image.has_min_level) && !image.uses_sampler() ? "its action has no sampler" : "";
 }
 
 std::string check_operand_count(const Shader& shader, const Instr& instr) {
@@ -116,8 +133,8 @@ std::string check_component(const Shader& /*shader*/, const Instr& instr) {
 
 std::string broken_operation_rule(const Shader& shader, const Instr& instr) {
   // Each may rely on those before it.
-  for (const auto check : {check_immediates, check_operand_count, check_result, check_operand_widths, check_spaces,
-                           check_reduction, check_component}) {
+  for (const auto check : {check_immediates, check_image_operation, check_operand_count, check_result,
+                           check_operand_widths, check_spaces, check_reduction, check_component}) {
     if (std::string rule = check(shader, instr); !rule.empty()) return rule;
   }
   return "";

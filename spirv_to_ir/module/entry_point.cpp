@@ -6,16 +6,23 @@
 namespace scoria::spirv {
 namespace {
 
-spv::ExecutionModel execution_model(ir::Stage stage) {
-  if (stage != ir::Stage::compute) unsupported("only compute shaders are supported yet");
-  return spv::ExecutionModel::GLCompute;
+std::optional<ir::Stage> stage_of(const Instruction& entry) {
+  switch (static_cast<spv::ExecutionModel>(entry[0])) {
+    case spv::ExecutionModel::Vertex: return ir::Stage::vertex;
+    case spv::ExecutionModel::TessellationControl: return ir::Stage::tessellation_control;
+    case spv::ExecutionModel::TessellationEvaluation: return ir::Stage::tessellation_evaluation;
+    case spv::ExecutionModel::Geometry: return ir::Stage::geometry;
+    case spv::ExecutionModel::Fragment: return ir::Stage::fragment;
+    case spv::ExecutionModel::GLCompute: return ir::Stage::compute;
+    default: return std::nullopt;
+  }
 }
 
 const Instruction& find_entry_point(Context& context, std::span<const Instruction> entry_points) {
-  const auto model = static_cast<uint32_t>(execution_model(context.options.stage));
+  const Options& options = context.options;
   for (const Instruction& entry : entry_points) {
     context.binary.blame(entry.offset);
-    if (entry[0] == model && entry.string(2) == context.options.entry_point) return entry;
+    if ((!options.stage || stage_of(entry) == options.stage) && entry.string(2) == options.entry_point) return entry;
   }
   if (entry_points.empty()) context.binary.blame(0);
   invalid("the module has no entry point named \"{}\" for this stage", context.options.entry_point);
@@ -68,6 +75,7 @@ void create_zeroed_blocks(Context& context, const Instruction& entry) {
 
 Id set_up_entry_point(Context& context, const EntryPointDeclarations& declarations) {
   const Instruction& entry = find_entry_point(context, declarations.entry_points);
+  if (stage_of(entry) != ir::Stage::compute) unsupported("only compute shaders are supported yet");
   std::optional<Size> workgroup_size;
   for (const Instruction& mode : declarations.execution_modes) {
     context.binary.blame(mode.offset);
@@ -78,7 +86,7 @@ Id set_up_entry_point(Context& context, const EntryPointDeclarations& declaratio
   if (declarations.workgroup_size) workgroup_size = read_size_constant(context, declarations.workgroup_size);
   if (!workgroup_size) invalid("the entry point has no workgroup size");
   ir::ShaderInfo& info = context.shader.info;
-  info.stage = context.options.stage;
+  info.stage = ir::Stage::compute;
   info.subgroup_size = context.options.subgroup_size;
   set_workgroup_size(info, *workgroup_size);
   if (context.shared_layout == Layout::decorated) create_zeroed_blocks(context, entry);

@@ -20,4 +20,9 @@ struct IoToTemporariesOptions {
 // shader is left alone, since its invocations share their outputs.
 bool lower_io_to_temporaries(Shader& shader, Impl& impl, IoToTemporariesOptions options);
 
+// Removes the input and output variables, and leaves load_input, load_interpolated and store_output. Needs
+// lower_io_to_temporaries for outputs and lower_system_values, and no optimisation. Each output word that the shader
+// may write is then stored once, at the end of the body.
+bool lower_io_to_slots(Shader& shader, Impl& impl);
+
 }  // namespace scoria::ir

@@ -11,6 +11,8 @@ bool lower_returns(Shader& shader);
 // Inlines every call into the entry point, and removes the other functions. Needs lower_returns. Refuses recursion,
 // and a result that would pass ir/limits.h.
 bool inline_functions(Shader& shader);
+// Turns each `terminate` into a `demote` and an exit from a scope round the body. Runs straight after inlining.
+bool lower_terminate(Shader& shader, Impl& impl);
 // Removes the variables that nothing points to. Outputs stay, since they are part of the interface.
 bool remove_dead_variables(Shader& shader);
 

@@ -73,6 +73,22 @@ store_at global volatile 4096, 0, 1:8, -2
 )");
 }
 
+TEST_CASE("inputs, outputs and image operations round-trip") {
+  check_round_trip(R"(shader stage=fragment early_fragment_tests clip_distances=2 inputs_read=0,31,clip_distance_0
+variable @uv input size=16 location=3 component=2 row_scalars=2 interpolation=linear sample_place=centroid
+variable @mask output size=4 location=sample_mask scalar_type=signed
+%0:32 = load_interpolated linear 0.5, 0.5 slot=3 component=2
+%1:32 = load_input slot=0
+%2:32 = derivative fine_y %0
+%3:32 = descriptor %1 set=1 binding=2
+%4:32x4 = image_read sample_level arrayed compares has_offset %3, %3, %0, %2, 1.0, 0.25, 0.0, -1, 1
+%5:32x4 = image_read gather dimension=cube gathered_component=2 texel_type=signed narrow_texels %3, %3, %0, %0, %0
+%6:32 = image_atomic atomic dimension=buffer texel_type=unsigned compare_exchange %3, 0, 7, 1, 2
+image_write store multisampled %3, 0, 1, 2, 3, %0, %0, %0, %0
+store_output %6 slot=sample_mask flags=integer,not_varying
+)");
+}
+
 TEST_CASE("a hand-written text may name values, and leave out widths, labels and terminators") {
   const std::string text =
       "\xef\xbb\xbf// A comment.\r\n\r\n"
