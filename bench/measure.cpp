@@ -50,8 +50,8 @@ std::vector<Buffer> create_buffers(const Device& device, std::span<const BufferP
 }
 
 void record(Commands& commands, const Kernel& kernel, const Dispatch& dispatch, std::span<const Buffer> buffers) {
-  std::vector<VkDescriptorBufferInfo> bound;
-  for (const size_t index : dispatch.bindings) bound.push_back(buffers[index]);
+  std::vector<client::Descriptor> bound;
+  for (const size_t index : dispatch.bindings) bound.emplace_back(buffers[index]);
   const auto [x, y, z] = dispatch.groups;
   commands.bind(kernel, bound)
       .push_bytes(std::as_bytes(std::span(dispatch.push_constants)))

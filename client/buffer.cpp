@@ -1,23 +1,13 @@
 #include "client/buffer.h"
 
-#include "support/error.h"
-
 namespace scoria::client {
 namespace {
 
-constexpr VkBufferUsageFlags every_usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                           VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-
-uint32_t coherent_memory_type(VkPhysicalDevice device, uint32_t allowed_types) {
-  constexpr VkMemoryPropertyFlags wanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  VkPhysicalDeviceMemoryProperties memory;
-  vkGetPhysicalDeviceMemoryProperties(device, &memory);
-  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-    if ((allowed_types >> type & 1) && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
-  }
-  fail(ErrorKind::unsupported, "the Vulkan device has no host-coherent memory for buffers");
-}
+constexpr VkBufferUsageFlags every_usage =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+    VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+    VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+    VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 
 }  // namespace
 
@@ -30,11 +20,7 @@ Buffer::Buffer(const Device& device, VkDeviceSize size)
   vkGetBufferMemoryRequirements(device_, buffer_, &needs);
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  memory_ = device.create(vkAllocateMemory, vkFreeMemory,
-                          {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                           .pNext = &flags,
-                           .allocationSize = needs.size,
-                           .memoryTypeIndex = coherent_memory_type(device.physical_device(), needs.memoryTypeBits)});
+  memory_ = device.allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &flags);
   device.check(vkBindBufferMemory(device_, buffer_, memory_, 0), "vkBindBufferMemory");
   device.check(vkMapMemory(device_, memory_, 0, VK_WHOLE_SIZE, 0, &mapping_), "vkMapMemory");
 }

@@ -8,7 +8,7 @@
 
 namespace scoria::client {
 
-// Fit for storage, uniform, indirect and transfer use, and for device addresses.
+// Fit for every use, and for device addresses.
 class Buffer {
  public:
   // The contents start undefined, and no page is touched.

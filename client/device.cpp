@@ -58,4 +58,16 @@ Device::Device(const Instance& instance, const DeviceOptions& options)
 
 Device::~Device() { vkDestroyDevice(handle_, nullptr); }
 
+Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted,
+                                       const void* next) const {
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(physical_device_, &memory);
+  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+    if ((needs.memoryTypeBits >> type & 1) && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
+      return create(vkAllocateMemory, vkFreeMemory, {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, next, needs.size, type});
+    }
+  }
+  fail(ErrorKind::unsupported, "the Vulkan device has no memory with the properties {:#x}", wanted);
+}
+
 }  // namespace scoria::client

@@ -1,4 +1,4 @@
-// A logical device with every supported feature enabled and one compute queue, and ownership of its objects.
+// A logical device with every supported feature enabled and one queue, and ownership of its objects.
 #pragma once
 
 #include <utility>
@@ -67,6 +67,10 @@ class Device {
     check(make(handle_, &info, nullptr, &object), "creating a Vulkan object");
     return {handle_, object, destroy};
   }
+
+  // `next` extends VkMemoryAllocateInfo.
+  Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted,
+                                 const void* next = nullptr) const;
 
  private:
   const Instance& instance_;

@@ -1,6 +1,6 @@
 // A Vulkan instance on a chosen driver, which collects what the driver and the layers report.
 //
-// client/ is the small Vulkan compute client of the tests, the benchmark and the tools; the driver never links it.
+// client/ is the small Vulkan client of the tests, the benchmark and the tools; the driver never links it.
 // Once an Instance exists, every vk* function can be called directly, and each class gives its raw handles.
 #pragma once
 

@@ -1,6 +1,6 @@
 set(manifest ${PROJECT_BINARY_DIR}/scoria_icd.json)
 
-add_library(scoria_driver_fixture STATIC fixture.cpp)
+add_library(scoria_driver_fixture STATIC canvas.cpp fixture.cpp)
 target_link_libraries(scoria_driver_fixture PUBLIC scoria_client scoria_shader_source scoria_test_main)
 target_compile_definitions(scoria_driver_fixture PUBLIC VK_NO_PROTOTYPES SCORIA_MANIFEST="${manifest}")
 add_dependencies(scoria_driver_fixture scoria_icd)

@@ -8,6 +8,11 @@ namespace {
 
 void set_variable(const char* name, const char* value) { value ? setenv(name, value, 1) : unsetenv(name); }
 
+const char* driver_manifest() {
+  const char* other = std::getenv("TEST_DRIVER_MANIFEST");
+  return other ? other : SCORIA_MANIFEST;
+}
+
 }  // namespace
 
 shader_source::Spirv glsl(std::string_view source) {
@@ -27,7 +32,7 @@ ScopedVariable::ScopedVariable(const char* name, const char* value) : name_(name
 ScopedVariable::~ScopedVariable() { set_variable(name_, saved_ ? saved_->c_str() : nullptr); }
 
 TestInstance::TestInstance(bool validation, uint32_t api_version)
-    : Instance({.driver_manifest = SCORIA_MANIFEST, .validation = validation, .api_version = api_version}) {}
+    : Instance({.driver_manifest = driver_manifest(), .validation = validation, .api_version = api_version}) {}
 
 TestInstance::~TestInstance() {
   for (const Message& message : take_messages()) FAIL_CHECK("unexpected message: ", message.text);
@@ -39,11 +44,11 @@ void TestInstance::expect_message(std::string_view text) {
   CHECK_MESSAGE(messages.find(text) != std::string::npos, "no \"", std::string(text), "\" in: ", messages);
 }
 
-void TestDevice::run(std::string_view source, const std::vector<VkDescriptorBufferInfo>& buffers, uint32_t workgroups,
+void TestDevice::run(std::string_view source, const std::vector<Descriptor>& descriptors, uint32_t workgroups,
                      KernelOptions options) const {
-  options.bindings.assign(buffers.size(), storage_buffer);
+  options.bindings = types_of(descriptors);
   const Kernel kernel(*this, glsl(source), options);
-  Commands(*this).bind(kernel, buffers).dispatch(workgroups).run();
+  Commands(*this).bind(kernel, descriptors).dispatch(workgroups).run();
 }
 
 void on_every_device(const std::function<void(TestDevice&)>& body) { on_every_device({}, body); }

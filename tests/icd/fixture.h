@@ -1,4 +1,5 @@
 // Runs a test's body on each of Scoria's devices, through the loader and the validation layer.
+// To check a test against another driver, set TEST_DRIVER_MANIFEST to that driver's manifest.
 #pragma once
 
 #include <doctest/doctest.h>
@@ -54,8 +55,8 @@ class TestDevice : public Device {
   Buffer zeroed_words(size_t count) const { return Buffer::zeroed(*this, count * sizeof(uint32_t)); }
   Buffer holding(const Words& words) const { return Buffer::holding(*this, words); }
 
-  // Runs a shader whose bindings are these storage buffers.
-  void run(std::string_view source, const std::vector<VkDescriptorBufferInfo>& buffers, uint32_t workgroups = 1,
+  // Runs a shader whose bindings are these descriptors.
+  void run(std::string_view source, const std::vector<Descriptor>& descriptors, uint32_t workgroups = 1,
            KernelOptions options = {}) const;
 
   TestInstance& instance;
