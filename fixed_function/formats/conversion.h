@@ -16,8 +16,12 @@ using TexelWords = std::array<Int, 4>;
 
 // These two take an uncompressed format. Absent channels unpack as (0, 0, 0, 1).
 Texel unpack(Generator& g, const Format& format, const TexelWords& words);
-// Clamps to what the format holds, and rounds to nearest.
+// Clamps to what the format holds, and rounds to nearest. In a normalised format a NaN becomes 0.
 TexelWords pack(Generator& g, const Format& format, const Texel& texel);
+
+// The sRGB curve, for values in [0, 1]. Both are exact at the ends.
+Float srgb_to_linear(Float encoded);
+Float linear_to_srgb(Float linear);
 
 // The texel of a compressed block whose number in it is 4 * y + x.
 Texel decompress(Generator& g, const Format& format, const TexelWords& block, Int number);

@@ -1,40 +1,17 @@
 #include "icd/memory/buffer.h"
 
 #include "icd/api/failure.h"
-#include "icd/api/structures.h"
 #include "icd/device/device.h"
 #include "icd/memory/device_memory.h"
 
 namespace scoria::icd {
-namespace {
-
-// A buffer starts on a cache line, so that a shader's whole-vector accesses do not straddle two.
-VkMemoryRequirements memory_requirements(VkDeviceSize size) {
-  return {.size = size, .alignment = engine::HostMemory::alignment, .memoryTypeBits = 1};
-}
-
-void write_memory_requirements(VkDeviceSize size, VkMemoryRequirements2& requirements) {
-  requirements.memoryRequirements = memory_requirements(size);
-  if (auto* dedicated = find_extension<VkMemoryDedicatedRequirements>(
-          requirements, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS)) {
-    dedicated->prefersDedicatedAllocation = dedicated->requiresDedicatedAllocation = false;
-  }
-}
-
-}  // namespace
 
 Buffer::Buffer(const Device& device, VkDeviceSize size) : size_(size) {
   const VkDeviceSize limit = device.physical_device().properties().maxBufferSize;
   if (size > limit) fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "{} bytes are more than maxBufferSize, {}", size, limit);
 }
 
-void Buffer::bind(const DeviceMemory& memory, VkDeviceSize offset) {
-  if (offset > memory.size() || size_ > memory.size() - offset) {
-    fail(ErrorKind::invalid_input, "{} bytes at offset {} do not fit in {} bytes of memory", size_, offset,
-         memory.size());
-  }
-  bytes_ = {memory.data() + offset, size_};
-}
+void Buffer::bind(const DeviceMemory& memory, VkDeviceSize offset) { bytes_ = memory.range(offset, size_); }
 
 std::span<std::byte> Buffer::range(VkDeviceSize offset, VkDeviceSize size) const {
   const std::span<std::byte> rest = bytes_from(offset);

@@ -1,6 +1,7 @@
 #include "icd/memory/device_memory.h"
 
 #include "icd/api/failure.h"
+#include "icd/api/structures.h"
 #include "icd/device/device.h"
 
 namespace scoria::icd {
@@ -12,6 +13,26 @@ DeviceMemory::DeviceMemory(const Device& device, VkDeviceSize size) {
     memory_ = engine::HostMemory(size);
   } catch (const std::bad_alloc&) {
     fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "the system refused {} bytes", size);
+  }
+}
+
+std::span<std::byte> DeviceMemory::range(VkDeviceSize offset, VkDeviceSize size) const {
+  if (offset > memory_.size() || size > memory_.size() - offset) {
+    fail(ErrorKind::invalid_input, "{} bytes at offset {} do not fit in {} bytes of memory", size, offset,
+         memory_.size());
+  }
+  return {data() + offset, size};
+}
+
+VkMemoryRequirements memory_requirements(VkDeviceSize size) {
+  return {.size = size, .alignment = engine::HostMemory::alignment, .memoryTypeBits = 1};
+}
+
+void write_memory_requirements(VkDeviceSize size, VkMemoryRequirements2& requirements) {
+  requirements.memoryRequirements = memory_requirements(size);
+  if (auto* dedicated = find_extension<VkMemoryDedicatedRequirements>(
+          requirements, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS)) {
+    dedicated->prefersDedicatedAllocation = dedicated->requiresDedicatedAllocation = false;
   }
 }
 

@@ -1,0 +1,97 @@
+#include "icd/images/image.h"
+
+#include <algorithm>
+
+#include "icd/api/failure.h"
+#include "icd/api/structures.h"
+#include "icd/device/device.h"
+#include "icd/memory/device_memory.h"
+#include "support/bits.h"
+
+namespace scoria::icd {
+namespace {
+
+constexpr VkDeviceSize cache_line = engine::HostMemory::alignment;
+constexpr VkDeviceSize over_read_bytes = 16;
+
+// Rows start on cache lines unless they are short, so that two threads seldom write to one line. Rows a large power
+// of two apart would all fall in the same few cache sets, but programs expect linear tiling to leave those unpadded.
+VkDeviceSize row_pitch_for(VkDeviceSize row_bytes, VkImageTiling tiling) {
+  if (tiling == VK_IMAGE_TILING_LINEAR || row_bytes < 4 * cache_line) return align_up(row_bytes, 4);
+  const VkDeviceSize pitch = align_up(row_bytes, cache_line);
+  return pitch % 2048 == 0 ? pitch + cache_line : pitch;
+}
+
+}  // namespace
+
+Image::Image(const VkImageCreateInfo& info)
+    : format_(fixed_function::format_of(info.format)),
+      type_(info.imageType),
+      extent_(info.extent),
+      level_count_(info.mipLevels),
+      layer_count_(info.arrayLayers),
+      samples_(info.samples) {
+  const auto [least, most] = std::minmax({extent_.width, extent_.height, extent_.depth, layer_count_});
+  if (least == 0 || most > 1U << (max_levels - 1) || level_count_ == 0 || level_count_ > max_levels ||
+      (type_ == VK_IMAGE_TYPE_3D ? layer_count_ : extent_.depth) != 1 || (samples_ != 1 && samples_ != 4)) {
+    fail(ErrorKind::invalid_input, "an image cannot have {}x{}x{} texels, {} layers, {} levels and {} samples",
+         extent_.width, extent_.height, extent_.depth, layer_count_, level_count_, samples_);
+  }
+  for (const auto aspect : {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_ASPECT_STENCIL_BIT}) {
+    if (aspects() & aspect) lay_out_plane(aspect, info.tiling);
+  }
+  size_ += over_read_bytes;
+}
+
+void Image::lay_out_plane(VkImageAspectFlagBits aspect, VkImageTiling tiling) {
+  const fixed_function::Format& texels = format_.plane(aspect);
+  const auto padded_blocks = [&](uint32_t length) { return align_up(divide_up(length, texels.block_side()), 2); };
+  for (uint32_t i = 0; i < level_count_; ++i) {
+    const VkExtent3D size = extent(i);
+    Level& level = planes_[aspect == VK_IMAGE_ASPECT_STENCIL_BIT][i];
+    level.offset = align_up(size_, cache_line);
+    level.row_pitch = row_pitch_for(VkDeviceSize{padded_blocks(size.width)} * texels.bytes, tiling);
+    level.sample_pitch = level.row_pitch * padded_blocks(size.height);
+    size_ = level.offset + level.sample_pitch * samples_ * size.depth * layer_count_;
+  }
+}
+
+VkExtent3D Image::extent(uint32_t level) const {
+  const auto reduce = [&](uint32_t length) { return std::max(length >> level, 1U); };
+  return {reduce(extent_.width), reduce(extent_.height), reduce(extent_.depth)};
+}
+
+void Image::bind(const DeviceMemory& memory, VkDeviceSize offset) { bind(memory.range(offset, size_).data()); }
+
+const Image::Level& Image::find_level(VkImageAspectFlagBits aspect, uint32_t level) const {
+  if (level >= level_count_)
+    fail(ErrorKind::invalid_input, "an image with {} levels has no level {}", level_count_, level);
+  return planes_[aspect == VK_IMAGE_ASPECT_STENCIL_BIT][level];
+}
+
+fixed_function::Surface Image::surface(VkImageAspectFlagBits aspect, uint32_t level) const {
+  if (!memory_) fail(ErrorKind::invalid_input, "the image is not bound to memory");
+  const Level& place = find_level(aspect, level);
+  const VkExtent3D size = extent(level);
+  return {.address = memory_ + place.offset,
+          .format = format_.plane(aspect).id,
+          .width = size.width,
+          .height = size.height,
+          .layers = size.depth * layer_count_,
+          .samples = samples_,
+          .row_pitch = static_cast<uint32_t>(place.row_pitch),
+          .layer_pitch = static_cast<uint32_t>(place.sample_pitch * samples_),
+          .sample_pitch = static_cast<uint32_t>(place.sample_pitch)};
+}
+
+VkSubresourceLayout Image::layout(const VkImageSubresource& subresource) const {
+  const Level& level = find_level(static_cast<VkImageAspectFlagBits>(subresource.aspectMask), subresource.mipLevel);
+  const VkDeviceSize layer_pitch = level.sample_pitch * samples_;
+  return {.offset = level.offset + subresource.arrayLayer * layer_pitch,
+          .size = layer_pitch * extent(subresource.mipLevel).depth,
+          .rowPitch = level.row_pitch,
+          .arrayPitch = layer_pitch,
+          .depthPitch = layer_pitch};
+}
+
+}  // namespace scoria::icd

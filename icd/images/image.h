@@ -1,0 +1,65 @@
+// VkImage. Whatever its tiling, its memory is planes (colour, or depth and then stencil), each a run of levels, each a
+// run of layers or depth slices, each a run of samples, each a run of rows.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "fixed_function/formats/format.h"
+#include "fixed_function/surface.h"
+#include "icd/api/object.h"
+
+namespace scoria::icd {
+
+// Generated code reaches a texel by a 32-bit offset.
+inline constexpr VkDeviceSize max_image_bytes = (VkDeviceSize{1} << 32) - (1 << 16);
+
+class Image : public Object {
+ public:
+  static constexpr uint32_t max_levels = 15;
+
+  // Throws Error if the format or the shape is not one that an image can have.
+  explicit Image(const VkImageCreateInfo& info);
+
+  VkFormat format() const { return format_.id; }
+  VkImageAspectFlags aspects() const { return format_.aspects(); }
+  VkImageType type() const { return type_; }
+  VkExtent3D extent(uint32_t level = 0) const;
+  uint32_t level_count() const { return level_count_; }
+  uint32_t layer_count() const { return layer_count_; }
+  uint32_t samples() const { return samples_; }
+  // Of memory. It includes 16 bytes after the last texel, which samplers may read.
+  VkDeviceSize size() const { return size_; }
+
+  void bind(const DeviceMemory& memory, VkDeviceSize offset);
+  // To size() bytes that are aligned to 64.
+  void bind(std::byte* memory) { memory_ = memory; }
+
+  // All the layers or depth slices, in the format of that plane. Throws Error if the image is not bound, or lacks the
+  // aspect or the level.
+  fixed_function::Surface surface(VkImageAspectFlagBits aspect, uint32_t level) const;
+  VkSubresourceLayout layout(const VkImageSubresource& subresource) const;
+
+ private:
+  struct Level {
+    VkDeviceSize offset = 0;
+    VkDeviceSize row_pitch = 0;
+    VkDeviceSize sample_pitch = 0;
+  };
+
+  void lay_out_plane(VkImageAspectFlagBits aspect, VkImageTiling tiling);
+  const Level& find_level(VkImageAspectFlagBits aspect, uint32_t level) const;
+
+  const fixed_function::Format& format_;
+  VkImageType type_;
+  VkExtent3D extent_;
+  uint32_t level_count_;
+  uint32_t layer_count_;
+  uint32_t samples_;
+  std::array<std::array<Level, max_levels>, 2> planes_ = {};  // Stencil is the second.
+  VkDeviceSize size_ = 0;
+  std::byte* memory_ = nullptr;
+};
+
+}  // namespace scoria::icd
