@@ -77,7 +77,10 @@ class ControlFlow {
         }
         const Lanes result = start == 0 ? s_.values.define_lanes(*instr) : s_.values.lanes(*instr);
         const size_t end = std::min<size_t>(start + s_.plan.interleaved_slices, result.size());
-        for (uint32_t slice = start; slice < end; ++slice) result[slice] = select_vector_alu(s_, *instr, slice);
+        for (uint32_t slice = start; slice < end; ++slice) {
+          const std::optional<Slice> folded = varying ? fold_lane_constants(s_, *instr, slice) : std::nullopt;
+          result[slice] = folded ? *folded : select_vector_alu(s_, *instr, slice);
+        }
       }
     }
     return instr;
@@ -86,7 +89,7 @@ class ControlFlow {
   void select(const Instr& instr) {
     if (const Construct* construct = instr.as_construct()) return select_construct(*construct);
     switch (instr.op) {
-      case Op::extract:
+      case Op::extract: return select_extract(s_, instr);
       case Op::memory_barrier: return;  // x86 orders memory enough, and instructions are never reordered.
       case Op::barrier:
         if (s_.plan.batches_take_turns) a_.effect(X86::barrier);
@@ -96,6 +99,8 @@ class ControlFlow {
       case Op::argument: return select_argument(instr);
       case Op::call_data: return select_call_data(s_, instr);
       case Op::call_host: return select_host_call(s_, instr);
+      case Op::load_groups:
+      case Op::store_groups: return select_group_access(s_, instr);
       default:
         return instr.has(ir::trait::convergent) ? select_subgroup_operation(s_, instr)
                                                 : select_memory_access(s_, instr);
@@ -162,15 +167,17 @@ class ControlFlow {
     a_.start(next);
   }
 
+  void branch_uniformly(const Construct& branch, BlockId if_true, BlockId if_false) {
+    if (branch_on_ballot(s_, branch, if_true, if_false)) return;
+    const Instr& condition = *branch.operand(0);
+    if (s_.values.has_scalar(condition)) return a_.branch(scalar_test(s_, condition), if_true, if_false);
+    const Reg lanes = a_.vector_reg(s_.values.lanes(condition)[0].low);
+    a_.branch_any(lanes, lanes, if_true, if_false);
+  }
+
   void select_uniform_if(const Construct& branch) {
     const std::array arms = {a_.new_block(), a_.new_block()};
-    const Instr& condition = *branch.operand(0);
-    if (s_.values.has_scalar(condition)) {
-      a_.branch(scalar_test(s_, condition), arms[0], arms[1]);
-    } else {
-      const Reg lanes = a_.vector_reg(s_.values.lanes(condition)[0].low);
-      a_.branch_any(lanes, lanes, arms[0], arms[1]);
-    }
+    branch_uniformly(branch, arms[0], arms[1]);
     const Lanes mask = s_.mask;
     for (size_t i = 0; i < arms.size(); ++i) {
       const Block& arm = branch.blocks()[i];

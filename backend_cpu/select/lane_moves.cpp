@@ -1,12 +1,28 @@
 #include "backend_cpu/select/lane_moves.h"
 
+#include <algorithm>
+
 namespace scoria::cpu {
 namespace {
 
-LaneAddresses operator+(const LaneAddresses& at, unsigned bytes) { return {at.first + bytes, at.stride, at.gathered}; }
-bool has_stride(const LaneAddresses& at, int32_t stride) { return !at.gathered && at.stride == stride; }
+LaneAddresses operator+(LaneAddresses at, unsigned bytes) {
+  at.first = at.first + bytes;
+  at.group_offset += static_cast<int32_t>(bytes);
+  return at;
+}
+
+int group_lanes(const LaneAddresses& at) {
+  return static_cast<int>(slice_lanes / std::max<size_t>(at.groups.size(), 1));
+}
+
+// Within each aligned run of that many lanes.
+bool has_stride(const LaneAddresses& at, int32_t stride, int lanes = slice_lanes) {
+  return !at.gathered && at.stride == stride && group_lanes(at) >= lanes;
+}
 
 Operand address(Assembler& a, const LaneAddresses& at, int lane) {
+  if (!at.groups.empty())
+    return at.groups[lane / group_lanes(at)] + (at.group_offset + at.stride * (lane % group_lanes(at)));
   return at.gathered ? at.first.indexed(a.scalar(X86::load, 4, lane_table(0) + 4 * lane)) : at.first + at.stride * lane;
 }
 
@@ -26,9 +42,12 @@ Reg load_halves(Assembler& a, const LaneAddresses& from, int lane) {
   return a.vector(X86::insert_high, low, address(a, from, lane + 4));
 }
 
-void store_halves(Assembler& a, const LaneAddresses& to, int lane, Operand value) {
-  a.store(X86::store_low, address(a, to, lane), value);
-  a.store(X86::store_high, address(a, to, lane + 4), value);
+// The low halves of the registers go to lanes 0 to 3, evenly spaced, and the high halves to lanes 4 to 7.
+void store_halves(Assembler& a, const LaneAddresses& to, std::span<const Slice> registers) {
+  const auto count = static_cast<int>(registers.size());
+  for (int i = 2 * count; i-- > 0;) {
+    a.store(i < count ? X86::store_low : X86::store_high, address(a, to, i * 4 / count), registers[i % count].low);
+  }
 }
 
 // Broadcasts are plain loads, and blends run on any port.
@@ -43,7 +62,7 @@ Reg load_each(Assembler& a, const LaneAddresses& from, X86 spread, std::span<con
 }
 
 Slice load_scalar_lanes(Assembler& a, const LaneAddresses& from, unsigned bits) {
-  const bool dense = has_stride(from, static_cast<int32_t>(bits / 8));
+  const bool dense = has_stride(from, static_cast<int32_t>(bits / 8), bits == 64 ? 2 : slice_lanes);
   if (bits == 64) {
     Slice result;
     for (const auto& [half, lanes] : wide_lanes) {
@@ -61,18 +80,18 @@ void store_each(Assembler& a, const LaneAddresses& to, unsigned bits, Operand va
   const X86 op = bits == 8 ? X86::vpextrb : bits == 16 ? X86::vpextrw : bits == 32 ? X86::vpextrd : X86::vpextrq;
   const size_t per_half = lanes.size() / 2;
   const std::array halves = {a.vector_reg(value), high_half(a, value)};
-  for (size_t i = 0; i < lanes.size(); ++i) {
+  for (size_t i = lanes.size(); i-- > 0;) {
     const auto element = static_cast<int32_t>(i % per_half * (bits < 32 ? 32 / bits : 1));
     a.store(op, address(a, to, lanes[i]), halves[i / per_half], element);
   }
 }
 
 void store_scalar_lanes(Assembler& a, const LaneAddresses& to, unsigned bits, const Slice& value) {
-  const bool dense = has_stride(to, static_cast<int32_t>(bits / 8));
-  if (bits == 64) {
-    for (const auto& [half, lanes] : wide_lanes) {
-      dense ? store_halves(a, to, lanes[0], value.*half) : store_each(a, to, bits, value.*half, lanes);
-    }
+  const bool dense = has_stride(to, static_cast<int32_t>(bits / 8), bits == 64 ? 2 : slice_lanes);
+  if (bits == 64 && dense) {
+    store_halves(a, to, std::array{Slice{value.low}, Slice{value.high}});
+  } else if (bits == 64) {
+    for (const auto& [half, lanes] : wide_lanes) store_each(a, to, bits, value.*half, lanes);
   } else if (!dense) {
     store_each(a, to, bits, value.low, std::array{0, 1, 2, 3, 4, 5, 6, 7});
   } else if (bits == 32) {
@@ -114,9 +133,7 @@ Components load_lanes(Assembler& a, const LaneAddresses& from, unsigned bits, un
 
 void store_lanes(Assembler& a, const LaneAddresses& to, unsigned bits, std::span<const Slice> components) {
   if (bits == 32 && components.size() == 4) {
-    const Components rows = transpose(a, components);
-    for (int lane = 0; lane < 4; ++lane) store_halves(a, to, lane, rows[lane].low);
-    return;
+    return store_halves(a, to, transpose(a, components));
   }
   unsigned done = 0;
   if (bits == 32 && components.size() >= 2) {

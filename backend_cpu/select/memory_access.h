@@ -12,9 +12,6 @@
 
 namespace scoria::cpu {
 
-// What a load or an atomic gives, by slice and component.
-using BatchComponents = std::array<Components, max_batch_lanes / slice_lanes>;
-
 // An instruction's operands by meaning, and the bounds checks that its code is built from.
 class MemoryAccess {
  public:

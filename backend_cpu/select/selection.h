@@ -3,6 +3,8 @@
 // Code with an effect never runs while no lane is active, so a uniform access needs no mask.
 #pragma once
 
+#include <optional>
+
 #include "backend_cpu/plan.h"
 #include "backend_cpu/select/values.h"
 #include "ir/analysis/likely_strides.h"
@@ -58,11 +60,19 @@ Slice blend(Assembler& a, const Slice& condition, const Slice& if_true, const Sl
 Slice complement(Assembler& a, const Slice& x);
 Slice both(Assembler& a, const Slice& x, const Slice& y);
 
+// lane_constants.cpp
+std::optional<Slice> fold_lane_constants(Selection& s, const ir::Instr& alu, uint32_t slice);
+
 // conversions.cpp
 Slice select_conversion(Selection& s, const ir::Instr& alu, uint32_t slice);
 
 // memory_access.cpp
 void select_memory_access(Selection& s, const ir::Instr& access);
+
+// group_accesses.cpp
+void select_group_access(Selection& s, const ir::Instr& access);
+// Most extracts are defined along with their load, and need no code here.
+void select_extract(Selection& s, const ir::Instr& extract);
 
 // host_calls.cpp
 void select_call_data(Selection& s, const ir::Instr& instr);
@@ -70,5 +80,7 @@ void select_host_call(Selection& s, const ir::Instr& call);
 
 // subgroup.cpp
 void select_subgroup_operation(Selection& s, const ir::Instr& instr);
+// If the uniform `branch` asks whether a ballot is empty, branches by a test of the vectors and returns true.
+bool branch_on_ballot(Selection& s, const ir::Instr& branch, BlockId if_true, BlockId if_false);
 
 }  // namespace scoria::cpu

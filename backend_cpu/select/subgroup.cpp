@@ -8,12 +8,12 @@ namespace {
 using ir::Instr;
 using ir::Op;
 
-Reg ballot(Selection& s, const Instr& condition) {
+Lanes active_and_set(Selection& s, const Instr& condition) {
   const Lanes set = s.values.lanes(condition);
-  if (s.mask.empty()) return lane_bits(s, set);
+  if (s.mask.empty()) return set;
   const Lanes active = s.values.new_lanes(s.plan.slices);
   for (uint32_t slice = 0; slice < s.plan.slices; ++slice) active[slice] = both(s.a, s.mask[slice], set[slice]);
-  return lane_bits(s, active);
+  return active;
 }
 
 Scalar read_one_lane(Selection& s, const Instr& instr) {
@@ -26,7 +26,30 @@ Scalar read_one_lane(Selection& s, const Instr& instr) {
   return StagedValue(s, *instr.operand(0), 1).read(s, lane);
 }
 
+// The immediate of a vpshufd, if the lanes of each quad of the slice read from that quad in one constant pattern.
+std::optional<int32_t> quad_pattern(Selection& s, const Instr& index, uint32_t slice) {
+  if (!s.values.is_constant(index, slice)) return std::nullopt;
+  const VectorConstant sources = s.a.lanes_of(s.values.lanes(index)[slice].low);
+  int32_t pattern = 0;
+  for (uint32_t lane = 0; lane < 4; ++lane) {
+    const uint32_t place = sources[lane] - slice * slice_lanes;
+    if (place >= 4 || sources[lane + 4] != sources[lane] + 4) return std::nullopt;
+    pattern |= static_cast<int32_t>(place << 2 * lane);
+  }
+  return pattern;
+}
+
+bool shuffle_in_quads(Selection& s, const Instr& instr, Lanes result) {
+  for (uint32_t slice = 0; slice < s.plan.slices; ++slice) {
+    const std::optional<int32_t> pattern = quad_pattern(s, *instr.operand(1), slice);
+    if (!pattern) return false;
+    result[slice] = {s.a.vector(X86::vpshufd, s.values.lanes(*instr.operand(0))[slice].low, *pattern)};
+  }
+  return true;
+}
+
 void shuffle(Selection& s, const Instr& instr, Lanes result) {
+  if (shuffle_in_quads(s, instr, result)) return;
   Assembler& a = s.a;
   const Lanes indices = s.values.lanes(*instr.operand(1));
   if (s.plan.slices == 1) {
@@ -52,9 +75,29 @@ Slice swap_lanes(Assembler& a, Lanes from, uint32_t slice, uint32_t distance) {
 
 }  // namespace
 
+bool branch_on_ballot(Selection& s, const Instr& branch, BlockId if_true, BlockId if_false) {
+  const Instr& test = *branch.operand(0);
+  if ((test.op != Op::ieq && test.op != Op::ine) || !test.operand(1)->is_constant(0)) return false;
+  const Instr& ballot = *test.operand(0);
+  if (ballot.op != Op::ballot) return false;
+  // With only arithmetic between them, the two have one mask.
+  const Instr* before = branch.prev;
+  while (before && is_alu(before->op)) before = before->prev;
+  if (before != &ballot) return false;
+
+  const Lanes set = active_and_set(s, *ballot.operand(0));
+  Operand any = set[0].low;
+  for (uint32_t slice = 1; slice < set.size(); ++slice) any = s.a.vector(X86::vpor, any, set[slice].low);
+  const Reg lanes = s.a.vector_reg(any);
+  if (test.op == Op::ieq) std::swap(if_true, if_false);
+  s.a.branch_any(lanes, lanes, if_true, if_false);
+  return true;
+}
+
 void select_subgroup_operation(Selection& s, const Instr& instr) {
   if (s.uniformity.is_uniform(instr)) {
-    const Scalar value = instr.op == Op::ballot ? Scalar{ballot(s, *instr.operand(0))} : read_one_lane(s, instr);
+    const Scalar value =
+        instr.op == Op::ballot ? Scalar{lane_bits(s, active_and_set(s, *instr.operand(0)))} : read_one_lane(s, instr);
     s.values.define_scalars(instr)[0] = value;
     return;
   }

@@ -37,6 +37,13 @@ Lanes Values::lanes(const Instr& value) {
   return forms.lanes;
 }
 
+bool Values::is_constant(const Instr& value, uint32_t slice) const {
+  if (value.is_constant()) return true;
+  const Forms& forms = forms_[value.id];
+  if (!forms.lanes.empty()) return forms.lanes[slice].low.source == Source::constant;
+  return !forms.scalars.empty() && forms.scalars[slice].is_constant();
+}
+
 void Values::spread(const Instr& value, Lanes lanes) {
   if (value.bits == 64) {
     const Scalar whole = scalar(value);

@@ -43,6 +43,9 @@ class Values {
   }
   Lanes lanes(const ir::Instr& value);
   bool has_scalar(const ir::Instr& value) const { return value.is_constant() || !forms_[value.id].scalars.empty(); }
+  bool has_lanes(const ir::Instr& value) const { return !forms_[value.id].lanes.empty(); }
+  // Whether the slice's lanes are known while compiling.
+  bool is_constant(const ir::Instr& value, uint32_t slice) const;
 
   // The scalars that it was defined in. Empty if it was defined in vectors.
   PerSlice<Scalar> own_scalars(const ir::Instr& value) const {

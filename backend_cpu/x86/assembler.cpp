@@ -49,7 +49,7 @@ Operand Assembler::splat_64(uint64_t lane) {
 }
 
 bool Assembler::is_zeros(Operand value) const {
-  return value.source == Source::constant && program_.constants[value.displacement / vector_bytes] == VectorConstant{};
+  return value.source == Source::constant && lanes_of(value) == VectorConstant{};
 }
 
 Reg Assembler::vector_reg(Operand value) {

@@ -63,6 +63,7 @@ class Assembler {
   Operand splat_64(uint64_t lane);
   Operand zeros() { return splat(0); }
   Operand ones() { return splat(~0U); }
+  VectorConstant lanes_of(Operand constant) const { return program_.constants[constant.displacement / vector_bytes]; }
   bool is_zeros(Operand value) const;
 
   Reg new_reg(RegClass reg_class) { return program_.function.new_reg(reg_class); }

@@ -1,0 +1,96 @@
+// Attributes that are whole words are read up to 16 bytes at a time, whichever attributes those belong to: a gather of
+// four words costs about what a gather of two does.
+#include "fixed_function/stages/vertex_fetch.h"
+
+#include <algorithm>
+
+#include "ir/walk.h"
+
+namespace scoria::fixed_function {
+namespace {
+
+constexpr uint32_t widest_load = 16;
+
+// Whether reading these components takes that word of a texel.
+bool needs_word(const Format& format, unsigned components, unsigned word) {
+  for (unsigned i = 0; i < format.channels.size(); ++i) {
+    const Channel channel = format.channels[i];
+    if ((components >> i & 1) != 0 && channel.bits != 0 && channel.offset / 32 == word) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+VertexFetch::VertexFetch(Generator& g, const VertexState& state, const ir::Block& code) : g_(g) {
+  for_each_instr(code, [&](const ir::Instr& instr) {
+    if (instr.op == ir::Op::load_input && is_location(instr.slot())) {
+      components_read_[instr.get(ir::Imm::slot)] |= 1U << instr.get(ir::Imm::component);
+    }
+  });
+  for (const VertexAttribute& attribute : state.attributes) {
+    const Format& format = format_of(attribute.format);
+    Binding& binding = bindings_[attribute.binding];
+    binding.extent = std::max(binding.extent, attribute.offset + format.bytes);
+    attributes_.at(attribute.location) = &attribute;
+    const unsigned components = components_read_[attribute.location];
+    if (components == 0) continue;
+
+    const Int buffers = g.read_pointer(g.call_data(), offsetof(VertexCall, buffers));
+    const size_t buffer = attribute.binding * sizeof(VertexBuffer);
+    binding.range.address = g.read_pointer(buffers, buffer + offsetof(VertexBuffer, address));
+    binding.range.size = g.read(buffers, buffer + offsetof(VertexBuffer, size));
+    binding.stride = g.read(buffers, buffer + offsetof(VertexBuffer, stride));
+    if (format.bytes % 4 != 0) continue;
+    for (unsigned i = 0; i < format.bytes / 4U; ++i) {
+      if (needs_word(format, components, i)) binding.needed_words.push_back(attribute.offset + 4 * i);
+    }
+  }
+  for (auto& [number, binding] : bindings_) std::ranges::sort(binding.needed_words);
+}
+
+Int VertexFetch::component(uint32_t location, unsigned index) {
+  if (location >= ir::max_locations || !attributes_[location]) return g_.real(index == 3 ? 1 : 0).as<Int>();
+  std::optional<Texel>& texel = texels_[location];
+  if (!texel) texel = fetch(*attributes_[location]);
+  return (*texel)[index];
+}
+
+Texel VertexFetch::fetch(const VertexAttribute& attribute) {
+  const Format& format = format_of(attribute.format);
+  Binding& binding = bindings_[attribute.binding];
+  const Int start = indices_[attribute.per_instance != 0] * binding.stride;
+  if (format.bytes % 4 != 0) {
+    return unpack(g_, format,
+                  load_words(g_, binding.range, start + attribute.offset, format.bytes, ir::Access::read_only));
+  }
+  TexelWords words = {};
+  for (unsigned i = 0; i < format.bytes / 4U; ++i) {
+    const bool is_needed = needs_word(format, components_read_[attribute.location], i);
+    words[i] = is_needed ? word(binding, start, attribute.offset + 4 * i) : g_.integer(0);
+  }
+  return unpack(g_, format, words);
+}
+
+Int VertexFetch::word(Binding& binding, Int start, uint32_t offset) {
+  if (const auto loaded = binding.words.find(offset); loaded != binding.words.end()) return loaded->second;
+  // Windows are laid over the needed words from the lowest up, so that they are few whatever the order of the reads.
+  uint32_t first = 0;
+  uint32_t end = 0;
+  for (const uint32_t needed : binding.needed_words) {
+    if (needed % 4 != offset % 4) continue;
+    if (end == 0 || needed >= first + widest_load) {
+      if (end > offset) break;
+      first = needed;
+    }
+    end = needed + 4;
+  }
+  // Four words are quicker than three, but a read past the last vertex's attributes would leave the buffer.
+  if (end - first == 12 && end + 4 <= binding.extent) end += 4;
+  if (end - first == 12 && first >= 4) first -= 4;
+  const std::array<Int, 4> words = g_.load(binding.range, start + first, 32, (end - first) / 4, ir::Access::read_only);
+  for (uint32_t at = first; at < end; at += 4) binding.words.emplace(at, words[(at - first) / 4]);
+  return words[(offset - first) / 4];
+}
+
+}  // namespace scoria::fixed_function
