@@ -20,6 +20,7 @@ unsigned result_bits(Op op, Value first, Value second) {
     case Signature::float_compare: return 1;
     case Signature::select: return second->bits;
     case Signature::count:
+    case Signature::packed:
     case Signature::unpack: return 32;
     case Signature::pack: return 64;
     default: assert(!"a conversion needs its width"); return 0;

@@ -82,6 +82,35 @@ uint64_t evaluate_integer(Op op, unsigned bits, uint64_t a, uint64_t b) {
   }
 }
 
+// One half or one byte of the result, from the same part of each operand.
+uint64_t evaluate_part(Op op, uint64_t a, uint64_t b, uint64_t whole_a) {
+  switch (op) {
+    case Op::iadd_16x2: return a + b;
+    case Op::isub_16x2: return a - b;
+    case Op::imul_16x2: return a * b;
+    case Op::umul_high_16x2: return a * b >> 16;
+    case Op::imul_round_16x2: return (sign_extend(a, 16) * sign_extend(b, 16) + 0x4000) >> 15;
+    case Op::umin_16x2: return std::min(a, b);
+    case Op::uadd_sat_8x4: return std::min<uint64_t>(a + b, 0xff);
+    case Op::usub_sat_8x4: return a - std::min(a, b);
+    case Op::permute_8x4: return b & 0x80 ? 0 : whole_a >> b % 4 * 8;
+    default: not_evaluable(op);
+  }
+}
+
+uint64_t evaluate_packed(Op op, uint64_t a, uint64_t b) {
+  if (op == Op::merge_16x2) return (a & 0xffff) | (b & 0xffff0000);
+  if (op == Op::idot_16x2)
+    return sign_extend(a & 0xffff, 16) * sign_extend(b & 0xffff, 16) +
+           sign_extend(a >> 16, 16) * sign_extend(b >> 16, 16);
+  const unsigned bits = info(op).name.ends_with("8x4") ? 8 : 16;
+  const uint64_t mask = bit_mask(bits);
+  uint64_t result = 0;
+  for (unsigned at = 0; at < 32; at += bits)
+    result |= (evaluate_part(op, a >> at & mask, b >> at & mask, a) & mask) << at;
+  return result;
+}
+
 template <typename Float>
 Float evaluate_float(Op op, Float a, Float b, Float c) {
   switch (op) {
@@ -164,6 +193,7 @@ uint64_t evaluate_floating(Op op, unsigned bits, uint64_t a, uint64_t b, uint64_
 uint64_t evaluate_unmasked(Op op, unsigned bits, unsigned source_bits, uint64_t a, uint64_t b, uint64_t c) {
   switch (info(op).signature) {
     case Signature::select: return a ? b : c;
+    case Signature::packed: return evaluate_packed(op, a, b);
     case Signature::floating: return evaluate_floating(op, bits, a, b, c);
     case Signature::float_compare:
       return compare_floats(op, decode_float(source_bits, a), decode_float(source_bits, b));

@@ -28,6 +28,7 @@ enum class Signature : uint8_t {
   integer_compare,
   float_compare,
   select,  // (1, n, n) -> n
+  packed,  // (32, 32) -> 32
   integer_to_integer,
   integer_to_float,
   float_to_integer,

@@ -33,6 +33,16 @@ std::optional<Direct> direct_form(Op op) {
     case Op::iand: return Direct{vpand, vpand};
     case Op::ior: return Direct{vpor, vpor};
     case Op::ixor: return Direct{vpxor, vpxor};
+    case Op::iadd_16x2: return Direct{vpaddw};
+    case Op::isub_16x2: return Direct{vpsubw};
+    case Op::imul_16x2: return Direct{vpmullw};
+    case Op::umul_high_16x2: return Direct{vpmulhuw};
+    case Op::imul_round_16x2: return Direct{vpmulhrsw};
+    case Op::umin_16x2: return Direct{vpminuw};
+    case Op::idot_16x2: return Direct{vpmaddwd};
+    case Op::merge_16x2: return Direct{.narrow = vpblendw, .immediate = 0xaa};
+    case Op::uadd_sat_8x4: return Direct{vpaddusb};
+    case Op::usub_sat_8x4: return Direct{vpsubusb};
     case Op::ieq:
     case Op::ine: return Direct{vpcmpeqd, vpcmpeqq};
     case Op::fadd: return Direct{vaddps, vaddpd};
@@ -70,6 +80,7 @@ class VectorAlu {
     if (instr_.op == Op::ffma) return multiply_add();
     const Operand x = operand(*instr_.operand(0));
     if (info(instr_.op).signature == ir::Signature::shift) return shift(x);
+    if (instr_.op == Op::permute_8x4) return permute_bytes(x);
     const Operand y = instr_.operands.size() > 1 ? operand(*instr_.operand(1)) : Operand();
     if (const std::optional<Direct> form = direct_form(instr_.op)) {
       const X86 op = wide_ ? form->wide : form->narrow;
@@ -124,6 +135,18 @@ class VectorAlu {
     Operand counts = s_.values.lanes(count)[slice_].low;
     if (s_.upper_bounds[count] >= instr_.bits) counts = a_.vector(vpand, counts, a_.splat(instr_.bits - 1));
     return a_.vector(by_lane[kind], x, wide_ ? join_words(a_, counts, a_.zeros()).*half_ : counts);
+  }
+
+  // The instruction numbers bytes through four lanes.
+  Reg permute_bytes(Operand x) {
+    constexpr uint32_t meaningful = 0x83838383;
+    const Instr& selector = *instr_.operand(1);
+    VectorConstant places;
+    for (uint32_t lane = 0; lane < slice_lanes; ++lane)
+      places[lane] = lane % 4 * 0x04040404 | (selector.is_constant() ? selector.literal() & meaningful : 0);
+    if (selector.is_constant()) return a_.vector(X86::vpshufb, x, a_.constant(places));
+    const Reg own = a_.vector(X86::vpand, operand(selector), a_.splat(meaningful));
+    return a_.vector(X86::vpshufb, x, a_.vector(X86::vpor, own, a_.constant(places)));
   }
 
   Reg multiply_high(X86 widening, Operand x, Operand y) {

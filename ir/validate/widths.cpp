@@ -24,6 +24,7 @@ Shape alu_shape(Op op) {
     case Signature::integer: return same(integer_widths);
     case Signature::logic: return same(all_widths);
     case Signature::floating: return same(float_widths);
+    case Signature::packed: return same(32);
     case Signature::shift: return {integer_widths, {as_result, 32}};
     case Signature::count: return {32, {integer_widths}};
     case Signature::equality: return {1, {all_widths, as_previous}};

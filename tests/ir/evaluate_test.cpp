@@ -89,6 +89,23 @@ TEST_CASE("floats keep signed zeros and denormals, and treat NaNs as the table s
   });
 }
 
+TEST_CASE("packed operations keep the parts of a word apart") {
+  using enum Op;
+  check_cases({
+      {iadd_16x2, 32, 32, {0x0001ffff, 0x00010002}, 0x00020001},
+      {isub_16x2, 32, 32, {0x00050000, 0x00010001}, 0x0004ffff},
+      {imul_16x2, 32, 32, {0x00030100, 0x00050101}, 0x000f0100},
+      {umul_high_16x2, 32, 32, {0xffff8000, 0xffff0004}, 0xfffe0002},
+      {imul_round_16x2, 32, 32, {0xfffd0003, 0x40004000}, 0xffff0002},  // -1.5 and 1.5 round up.
+      {umin_16x2, 32, 32, {0xffff0001, 0x00ff00ff}, 0x00ff0001},
+      {idot_16x2, 32, 32, {0xffff0002, 0x00070003}, 0xffffffff},
+      {merge_16x2, 32, 32, {0x11112222, 0x33334444}, 0x33332222},
+      {uadd_sat_8x4, 32, 32, {0x01f001f0, 0x0120010e}, 0x02ff02fe},
+      {usub_sat_8x4, 32, 32, {0x05010501, 0x01020105}, 0x04000400},
+      {permute_8x4, 32, 32, {0x44332211, 0x80000703}, 0x00114444},
+  });
+}
+
 TEST_CASE("conversions round once") {
   using enum Op;
   check_cases({
