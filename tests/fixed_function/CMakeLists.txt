@@ -1,0 +1,1 @@
+scoria_test(fixed_function scoria_pipeline)
