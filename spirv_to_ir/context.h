@@ -24,6 +24,12 @@ struct Call {
   uint32_t offset;
 };
 
+// See memory/buffer_arrays.h.
+struct BufferSelection {
+  ir::Instr* placeholder;
+  bool is_descriptor;
+};
+
 struct FunctionState {
   uint32_t index = 0;
   const Pointer* result = nullptr;             // Where its result goes, if it has one.
@@ -45,6 +51,9 @@ struct Context {
     scalars_handled += scalars;
     check_limit(scalars_handled, limits::scalars_handled, "the number of scalars that instructions handle");
   }
+  void require_fragment_stage() const {
+    if (shader.info.stage != ir::Stage::fragment) invalid("only a fragment shader may use it");
+  }
   void check_instruction_count() const {
     check_limit(shader.id_count(), ir::limits::instructions, "the number of scalar instructions");
   }
@@ -65,12 +74,13 @@ struct Context {
 
   Layout shared_layout = Layout::natural;
   std::vector<Initializer> initializers;
+  std::vector<uint32_t> helper_inputs;  // The variables that stand for HelperInvocation.
   std::unordered_map<Id, const Pointer*> table_of_constant;
   std::vector<std::optional<uint32_t>> demoted;  // By IR id: the variable that carries it out of its block.
   std::vector<Id> functions;                     // As Shader::functions.
   std::vector<Call> calls;                       // In order of caller.
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> buffer_array_numbers;  // By set and binding.
-  std::vector<ir::Instr*> buffer_selections;
+  std::vector<BufferSelection> buffer_selections;
   FunctionState function;
 };
 

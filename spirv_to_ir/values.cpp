@@ -75,7 +75,7 @@ uint64_t integer_constant(Context& context, Id id) {
 }
 
 std::span<ir::Value> allocate_value(Context& context, const Type& type) {
-  if (type.kind == Kind::opaque) unsupported("images and samplers are not supported yet");
+  if (type.kind == Kind::ray_tracing) unsupported("ray tracing is not supported");
   if (!type.is_data) invalid("this {} type cannot be a value", name_of(type.kind));
   check_limit(type.scalars, limits::composite_scalars, "the number of scalars in a value");
   return context.allocate<ir::Value>(type.scalars);

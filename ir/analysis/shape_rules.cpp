@@ -104,7 +104,10 @@ Shape system_value_shape(SystemValue which, LaneGroup group) {
     case SystemValue::base_workgroup:
     case SystemValue::num_workgroups:
     case SystemValue::base_vertex:
-    case SystemValue::base_instance: return uniform_shape;
+    case SystemValue::base_instance:
+    case SystemValue::draw_index:
+    case SystemValue::view_index: return uniform_shape;
+    // Quads of several primitives run side by side, so even what is fixed for a primitive varies.
     default: return varying_shape;
   }
 }

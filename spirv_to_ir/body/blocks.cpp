@@ -36,7 +36,7 @@ void store_phi_inputs(Context& context, const Block& block) {
 
 bool is_terminator(spv::Op opcode) {
   return opcode == OpBranch || opcode == OpBranchConditional || opcode == OpSwitch || opcode == OpReturn ||
-         opcode == OpReturnValue || opcode == OpUnreachable;
+         opcode == OpReturnValue || opcode == OpUnreachable || opcode == OpKill || opcode == OpTerminateInvocation;
 }
 
 void translate_instruction(Context& context, const Instruction& in) {

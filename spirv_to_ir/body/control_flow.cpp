@@ -83,6 +83,11 @@ class Walker {
       case OpBranch: return &block_at(branch[0]);
       case OpBranchConditional: return translate_conditional_exit(branch);
       case OpSwitch: invalid("it has no OpSelectionMerge");
+      case OpKill:
+      case OpTerminateInvocation:
+        context_.require_fragment_stage();
+        b_.emit(ir::Op::terminate, 0, {});
+        [[fallthrough]];
       case OpUnreachable: b_.return_(); return nullptr;
       default: translate_return(context_, branch); return nullptr;
     }

@@ -4,6 +4,12 @@
 
 namespace scoria::spirv {
 
+ir::Value emit_binding(ir::Builder& b, bool is_descriptor, ir::Value index, uint32_t set, uint32_t binding) {
+  if (!is_descriptor) return b.emit(ir::Op::buffer_ptr, 64, {index}, {set, binding});
+  ir::Value handle = b.emit(ir::Op::descriptor, 32, {index}, {set, binding});
+  return b.pack_64(handle, handle);
+}
+
 Pointer select_buffer(Context& context, const Pointer& array, ir::Value index) {
   Pointer buffer = array;
   buffer.pointee = array.pointee->element;
@@ -16,7 +22,7 @@ Pointer select_buffer(Context& context, const Pointer& array, ir::Value index) {
   buffer.root = Pointer::Root::value;
   buffer.base = context.shader.create(ir::Op::ptr_element, 64, 1, operands, ir::immediates(ir::Space::buffer));
   ir::insert(*buffer.base, context.b.cursor());
-  context.buffer_selections.push_back(buffer.base);
+  context.buffer_selections.push_back({buffer.base, array.is_descriptor});
   return buffer;
 }
 
@@ -27,14 +33,14 @@ ir::Value buffer_array_value(Context& context, const Pointer& array) {
 }
 
 void resolve_buffer_selections(Context& context) {
-  for (ir::Instr* placeholder : context.buffer_selections) {
+  for (const auto [placeholder, is_descriptor] : context.buffer_selections) {
     ir::Builder b(context.shader, ir::Cursor::before(*placeholder));
     ir::Value chosen = nullptr;
     for (const auto& [binding, number] : context.buffer_array_numbers) {
-      ir::Value buffer = b.emit(ir::Op::buffer_ptr, 64, {placeholder->operand(1)}, {binding.first, binding.second});
+      ir::Value buffer = emit_binding(b, is_descriptor, placeholder->operand(1), binding.first, binding.second);
       chosen = chosen ? b.select(b.ieq(placeholder->operand(0), b.constant(64, number)), buffer, chosen) : buffer;
     }
-    if (!chosen) invalid("a pointer to an array of buffers points to none");
+    if (!chosen) invalid("a pointer to an array of descriptors points to none");
     ir::replace(*placeholder, chosen);
     context.check_instruction_count();
   }

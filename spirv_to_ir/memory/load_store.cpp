@@ -1,5 +1,6 @@
 #include "spirv_to_ir/memory/load_store.h"
 
+#include "spirv_to_ir/memory/buffer_arrays.h"
 #include "spirv_to_ir/values.h"
 
 namespace scoria::spirv {
@@ -23,15 +24,61 @@ void for_each_packed(Context& context, const Pointer& pointer, uint32_t first, c
 // Translators from languages that zero all memory store null arrays of any size.
 bool is_better_as_loop(const Pointer& pointer, Scalars scalars) {
   constexpr size_t most_unrolled = 64;
-  return scalars.size() > most_unrolled && pointer.layout == Layout::natural && pointer.pointee->alignment >= 4 &&
+  return scalars.size() > most_unrolled && pointer.layout == Layout::natural && pointer.space != ir::Space::output &&
+         pointer.pointee->alignment >= 4 &&
          std::ranges::all_of(scalars, [](ir::Value scalar) { return scalar->is_constant(0); });
+}
+
+Scalars load_handles(Context& context, const Pointer& pointer) {
+  const std::span scalars = allocate_value(context, *pointer.pointee);
+  for (uint32_t i = 0; i < scalars.size(); ++i) {
+    const Pointer one = pointer.pointee->is_array() ? select_buffer(context, pointer, context.b.u32(i)) : pointer;
+    ir::Value both = emit_address(context, one);
+    scalars[i] = one.pointee->kind == Kind::sampled_image ? both : context.b.unpack_low(both);
+  }
+  return scalars;
+}
+
+bool is_helper_input(const Context& context, const Pointer& pointer) {
+  return pointer.root == Pointer::Root::variable && std::ranges::count(context.helper_inputs, pointer.variable) != 0;
+}
+
+Scalars select(Context& context, const Choice& choice, Scalars if_chosen, Scalars otherwise) {
+  ir::Value condition = in_scope(context, choice.condition);
+  const std::span scalars = context.allocate<ir::Value>(if_chosen.size());
+  for (size_t i = 0; i < scalars.size(); ++i) scalars[i] = context.b.select(condition, if_chosen[i], otherwise[i]);
+  return scalars;
+}
+
+void store_chosen(Context& context, const Pointer& pointer, Scalars scalars) {
+  for (const Choice& choice : pointer.choices) {
+    const Pointer chosen = pointer.chosen(choice);
+    store(context, chosen, select(context, choice, scalars, load(context, chosen)));
+  }
 }
 
 }  // namespace
 
+Scalars read_chosen(Context& context, const Pointer& pointer, const std::function<Scalars(const Pointer&)>& read) {
+  if (pointer.choices.empty()) return read(pointer);
+  Scalars result = read(pointer.chosen(pointer.choices[0]));
+  for (const Choice& choice : pointer.choices.subspan(1)) {
+    result = select(context, choice, read(pointer.chosen(choice)), result);
+  }
+  return result;
+}
+
 Scalars load(Context& context, const Pointer& pointer) {
+  if (pointer.is_descriptor) return load_handles(context, pointer);
+  if (!pointer.choices.empty()) {
+    return read_chosen(context, pointer, [&](const Pointer& chosen) { return load(context, chosen); });
+  }
   const std::span scalars = allocate_value(context, *pointer.pointee);
   for_each_packed(context, pointer, 0, [&](const Pointer& part, uint32_t first) {
+    if (is_helper_input(context, part)) {
+      scalars[first] = context.b.emit(ir::Op::is_helper, 1, {});
+      return;
+    }
     const uint32_t count = part.pointee->scalars;
     ir::Value loaded = context.b.load(part.space, emit_address(context, part), part.pointee->bits, count, part.access);
     for (uint32_t i = 0; i < count; ++i) scalars[first + i] = count == 1 ? loaded : context.b.extract(loaded, i);
@@ -40,6 +87,7 @@ Scalars load(Context& context, const Pointer& pointer) {
 }
 
 void store(Context& context, const Pointer& pointer, Scalars scalars) {
+  if (!pointer.choices.empty()) return store_chosen(context, pointer, scalars);
   if (is_better_as_loop(pointer, scalars)) return zero_words(context, pointer, context.b.u32(0), 1);
   for_each_packed(context, pointer, 0, [&](const Pointer& part, uint32_t first) {
     check_writable(part);

@@ -14,18 +14,21 @@ Space space_of(spv::StorageClass storage) {
     case spv::StorageClass::Function:
     case spv::StorageClass::Private: return Space::private_;
     case spv::StorageClass::Workgroup: return Space::shared;
+    case spv::StorageClass::UniformConstant:
     case spv::StorageClass::Uniform:
     case spv::StorageClass::StorageBuffer: return Space::buffer;
     case spv::StorageClass::PhysicalStorageBuffer: return Space::global;
     case spv::StorageClass::PushConstant: return Space::push_constant;
     case spv::StorageClass::Input: return Space::input;
+    case spv::StorageClass::Output: return Space::output;
     default: unsupported("storage class {} is not supported", static_cast<uint32_t>(storage));
   }
 }
 
 Layout layout_of(const Context& context, Space space) {
   if (space == Space::shared) return context.shared_layout;
-  return space == Space::private_ || space == Space::input ? Layout::natural : Layout::decorated;
+  const bool is_natural = space == Space::private_ || space == Space::input || space == Space::output;
+  return is_natural ? Layout::natural : Layout::decorated;
 }
 
 uint32_t checked_offset(uint64_t offset) {
@@ -50,17 +53,46 @@ bool is_constant_offset(const Pointer& pointer, ir::Value index) {
   return index->literal() < length && pointer.offset + index->literal() * pointer.stride() <= INT32_MAX / 2;
 }
 
+Pointer choose_element(Context& context, const Pointer& array, ir::Value index) {
+  ir::Builder& b = context.b;
+  const Type& type = *array.pointee;
+  const Choice always = {b.boolean(true), 0};
+  const std::span outer = array.choices.empty() ? std::span(&always, 1) : array.choices;
+  const std::span choices = context.allocate<Choice>(outer.size() * type.length);
+  for (size_t i = 0; i < choices.size(); ++i) {
+    const auto [condition, first_leaf] = outer[i / type.length];
+    const uint32_t element = i % type.length;
+    ir::Value is_meant = b.ieq(index, b.constant(index->bits, element));
+    choices[i] = {b.iand(in_scope(context, condition), is_meant), first_leaf + type.first_leaf(element)};
+  }
+  Pointer result = array.part(0);
+  result.choices = choices;
+  return result;
+}
+
+void check_is_descriptor(const Type& pointee) {
+  const Type& type = pointee.is_array() ? *pointee.element : pointee;
+  if (type.kind == Kind::ray_tracing) unsupported("ray tracing is not supported");
+  if (!type.is_handle()) invalid("UniformConstant storage holds an image, a sampler, or one array of them");
+}
+
 ir::Value emit_root(Context& context, const Pointer& pointer) {
   ir::Builder& b = context.b;
+  if (pointer.root == Pointer::Root::split || !pointer.choices.empty()) {
+    invalid("a pointer into a structured input or output cannot be a value");
+  }
   switch (pointer.root) {
+    case Pointer::Root::split:
     case Pointer::Root::variable: return b.variable_ptr(pointer.variable);
+    case Pointer::Root::texel: invalid("only an atomic instruction may use a pointer to a texel");
     case Pointer::Root::buffer:
-      return b.emit(ir::Op::buffer_ptr, 64, {in_scope(context, pointer.base)}, {pointer.set, pointer.binding});
+      return emit_binding(b, pointer.is_descriptor, in_scope(context, pointer.base), pointer.set, pointer.binding);
     case Pointer::Root::buffer_array: unsupported("accessing a whole array of buffers at once is not supported");
     case Pointer::Root::value: break;
   }
   ir::Value base = in_scope(context, pointer.base);
-  return base->op == ir::Op::parameter ? base : b.emit(ir::Op::ptr_cast, 64, {base}, ir::immediates(pointer.space));
+  if (base->op == ir::Op::parameter || pointer.is_descriptor) return base;
+  return b.emit(ir::Op::ptr_cast, 64, {base}, ir::immediates(pointer.space));
 }
 
 }  // namespace
@@ -74,6 +106,11 @@ uint32_t Pointer::stride() const {
 Pointer Pointer::part(uint32_t index) const {
   Pointer result = *this;
   result.pointee = &pointee->part(index);
+  if (root == Root::split) {
+    result.variable += pointee->first_leaf(index);
+    if (!result.pointee->holds_structure) result.root = Root::variable;
+    return result;
+  }
   if (pointee->kind != Kind::structure) {
     result.offset += uint64_t{index} * stride();
     return result;
@@ -82,6 +119,13 @@ Pointer Pointer::part(uint32_t index) const {
   result.offset += member.offset[layout];
   if (layout == Layout::decorated) result.matrix = member.matrix;
   result.apply(member.decorations);
+  return result;
+}
+
+Pointer Pointer::chosen(const Choice& choice) const {
+  Pointer result = *this;
+  result.variable += choice.first_leaf;
+  result.choices = {};
   return result;
 }
 
@@ -97,16 +141,20 @@ void Pointer::apply(const Decorations& decorations) {
 Pointer typed_pointer(const Context& context, const Type& type) {
   const Type& pointee = pointee_of(type);
   const Space space = space_of(type.storage);
+  const bool is_descriptor = type.storage == spv::StorageClass::UniformConstant;
+  if (is_descriptor) check_is_descriptor(pointee);
   return {.pointee = &pointee,
           .space = space,
-          .access = space == Space::push_constant ? ir::Access::read_only : ir::Access::plain,
-          .layout = layout_of(context, space)};
+          .access = space == Space::push_constant || is_descriptor ? ir::Access::read_only : ir::Access::plain,
+          .layout = layout_of(context, space),
+          .is_descriptor = is_descriptor};
 }
 
 Pointer pointer_from_value(const Context& context, const Type& type, ir::Value value) {
   Pointer pointer = typed_pointer(context, type);
-  const bool is_buffer_array = pointer.space == Space::buffer && pointer.pointee->is_array() &&
-                               pointer.pointee->element->decorations->has(spv::Decoration::Block);
+  const bool is_buffer_array =
+      pointer.space == Space::buffer && pointer.pointee->is_array() &&
+      (pointer.is_descriptor || pointer.pointee->element->decorations->has(spv::Decoration::Block));
   pointer.root = is_buffer_array ? Pointer::Root::buffer_array : Pointer::Root::value;
   pointer.base = value;
   pointer.may_alias = true;
@@ -135,6 +183,7 @@ Pointer index_into(Context& context, const Pointer& pointer, ir::Value index) {
     return pointer.part(index->literal());
   }
   if (is_constant_offset(pointer, index)) return pointer.part(index->literal());
+  if (pointer.root == Pointer::Root::split) return choose_element(context, pointer, index);
   Pointer result = pointer.part(0);
   append_step(context, result, index, pointer.stride(), type.length);
   return result;

@@ -14,10 +14,20 @@ struct Step {
   uint32_t length = 0;
 };
 
+struct ImageAccess;
+
+// One of the elements that a dynamic index into a split variable may mean.
+struct Choice {
+  ir::Value condition = nullptr;
+  uint32_t first_leaf = 0;
+};
+
 struct Pointer {
   enum class Root : uint8_t {
     variable,
-    buffer,        // `base` indexes its binding.
+    split,  // An input or output that holds structures. It is a variable for each leaf, from `variable` on.
+    texel,
+    buffer,        // `base` indexes its binding, which may also be of images or samplers.
     buffer_array,  // A binding that has yet to be indexed; or, if there is a `base`, a variable pointer to one.
     value,         // `base` is the pointer.
   };
@@ -28,6 +38,8 @@ struct Pointer {
   ir::Access access = ir::Access::plain;
   Layout layout = Layout::natural;
   bool may_alias = false;
+  // It points to images or samplers. As a value, such a pointer to one of them is pack_64(handle, handle).
+  bool is_descriptor = false;
   bool is_constant_table = false;  // It was filled when the entry point started, so its one store is dropped.
   uint32_t variable = 0;
   uint32_t set = 0;
@@ -36,9 +48,12 @@ struct Pointer {
   std::span<const Step> steps;
   uint64_t offset = 0;  // After the steps.
   MatrixLayout matrix;
+  std::span<const Choice> choices;
+  const ImageAccess* texel = nullptr;
 
   // A member, element, column or component.
   Pointer part(uint32_t index) const;
+  Pointer chosen(const Choice& choice) const;
   // The bytes between the pointee's elements, columns or components.
   uint32_t stride() const;
   bool others_can_write() const {

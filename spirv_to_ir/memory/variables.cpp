@@ -2,6 +2,7 @@
 
 #include "ir/layout.h"
 #include "ir/limits.h"
+#include "spirv_to_ir/memory/interface.h"
 #include "spirv_to_ir/memory/load_store.h"
 #include "spirv_to_ir/values.h"
 
@@ -12,43 +13,6 @@ using ir::Space;
 using ir::SystemValue;
 using spv::Decoration;
 
-struct BuiltIn {
-  spv::BuiltIn name;
-  SystemValue value;
-  uint32_t components;
-};
-
-constexpr BuiltIn built_ins[] = {
-    {spv::BuiltIn::GlobalInvocationId, SystemValue::global_invocation_id, 3},
-    {spv::BuiltIn::LocalInvocationId, SystemValue::local_invocation_id, 3},
-    {spv::BuiltIn::LocalInvocationIndex, SystemValue::local_invocation_index, 1},
-    {spv::BuiltIn::WorkgroupId, SystemValue::workgroup_id, 3},
-    {spv::BuiltIn::WorkgroupSize, SystemValue::workgroup_size, 3},
-    {spv::BuiltIn::NumWorkgroups, SystemValue::num_workgroups, 3},
-    {spv::BuiltIn::SubgroupSize, SystemValue::subgroup_size, 1},
-    {spv::BuiltIn::SubgroupId, SystemValue::subgroup_id, 1},
-    {spv::BuiltIn::NumSubgroups, SystemValue::num_subgroups, 1},
-    {spv::BuiltIn::SubgroupLocalInvocationId, SystemValue::subgroup_invocation, 1},
-    {spv::BuiltIn::SubgroupEqMask, SystemValue::subgroup_eq_mask, 4},
-    {spv::BuiltIn::SubgroupGeMask, SystemValue::subgroup_ge_mask, 4},
-    {spv::BuiltIn::SubgroupGtMask, SystemValue::subgroup_gt_mask, 4},
-    {spv::BuiltIn::SubgroupLeMask, SystemValue::subgroup_le_mask, 4},
-    {spv::BuiltIn::SubgroupLtMask, SystemValue::subgroup_lt_mask, 4},
-    {spv::BuiltIn::DeviceIndex, SystemValue::device_index, 1},
-};
-
-SystemValue system_value_of(Context& context, Id id, const Type& type) {
-  const std::optional number = context.ids.decorations(id).get(Decoration::BuiltIn);
-  if (!number) invalid("the input {} is not a built-in", context.ids.describe(id));
-  const BuiltIn* found = std::ranges::find(built_ins, static_cast<spv::BuiltIn>(*number), &BuiltIn::name);
-  if (found == std::end(built_ins))
-    unsupported("{} is built-in {}, which is not supported", context.ids.describe(id), *number);
-  if (type.scalar_kind != Kind::integer || type.bits != 32 || type.scalars != found->components) {
-    invalid("the built-in {} must be {} 32-bit integers", context.ids.describe(id), found->components);
-  }
-  return found->value;
-}
-
 void check_size(Space space, uint32_t size) {
   if (space == Space::shared) check_limit(size, ir::limits::shared_bytes, "a shared variable's size in bytes");
   if (space == Space::push_constant) check_limit(size, ir::push_constant_bytes, "the push constants' size in bytes");
@@ -58,7 +22,7 @@ void check_size(Space space, uint32_t size) {
 // Roots the pointer in a new variable of its space and pointee type.
 void allocate(Context& context, Pointer& pointer, std::string_view name) {
   const Type& type = *pointer.pointee;
-  if (type.kind == Kind::opaque) unsupported("variables that hold images and samplers are not supported yet");
+  if (type.kind == Kind::ray_tracing) unsupported("ray tracing is not supported");
   if (!type.is_data) invalid("a variable cannot hold this {} type", name_of(type.kind));
   const uint32_t size = type.size[pointer.layout];
   check_size(pointer.space, size);
@@ -78,10 +42,10 @@ void bind_buffer(Context& context, Id id, spv::StorageClass storage, Pointer& po
   const Decorations& decorations = context.ids.decorations(id);
   const std::optional set = decorations.get(Decoration::DescriptorSet);
   const std::optional binding = decorations.get(Decoration::Binding);
-  if (!set || !binding) invalid("the buffer {} lacks a DescriptorSet or a Binding", context.ids.describe(id));
+  if (!set || !binding) invalid("{} lacks a DescriptorSet or a Binding", context.ids.describe(id));
   const bool arrayed = pointer.pointee->is_array();
   const Type& block = arrayed ? *pointer.pointee->element : *pointer.pointee;
-  check_is_block(context, id, block);
+  if (!pointer.is_descriptor) check_is_block(context, id, block);
 
   pointer.root = arrayed ? Pointer::Root::buffer_array : Pointer::Root::buffer;
   pointer.set = *set;
@@ -94,10 +58,12 @@ void bind_buffer(Context& context, Id id, spv::StorageClass storage, Pointer& po
 void allocate_global(Context& context, Id id, Pointer& pointer) {
   const Type& type = *pointer.pointee;
   if (pointer.space == Space::global) invalid("a variable cannot be in PhysicalStorageBuffer storage");
+  if (pointer.space == Space::shared && context.shader.info.stage != ir::Stage::compute) {
+    invalid("only a compute shader has shared memory");
+  }
   if (pointer.space == Space::push_constant) check_is_block(context, id, type);
   allocate(context, pointer, context.ids[id].name);
   ir::Variable& variable = context.shader.variables[pointer.variable];
-  if (pointer.space == Space::input) variable.system_value = system_value_of(context, id, type);
   variable.aliased = pointer.space == Space::shared && type.decorations->has(Decoration::Block);
 }
 
@@ -149,12 +115,11 @@ void declare_global(Context& context, const Instruction& instruction) {
 
 void create_global(Context& context, Id id) {
   Object& object = context.ids.get<Object>(id);
-  if (object.type->storage == spv::StorageClass::UniformConstant) {
-    unsupported("{} is an image or a sampler, and those are not supported yet", context.ids.describe(id));
-  }
   Pointer* pointer = context.arena.make<Pointer>(typed_pointer(context, *object.type));
   if (pointer->space == Space::buffer) {
     bind_buffer(context, id, object.type->storage, *pointer);
+  } else if (pointer->space == Space::input || pointer->space == Space::output) {
+    allocate_interface(context, id, *pointer);
   } else {
     allocate_global(context, id, *pointer);
   }
@@ -163,7 +128,7 @@ void create_global(Context& context, Id id) {
   object.pointer = pointer;
 
   if (!object.initializer) return;
-  if (pointer->space != Space::private_ && pointer->space != Space::shared) {
+  if (pointer->space != Space::private_ && pointer->space != Space::shared && pointer->space != Space::output) {
     invalid("{} is in a storage class that has no initialisers", context.ids.describe(id));
   }
   context.initializers.push_back({pointer, object.initializer});

@@ -34,9 +34,10 @@ class Decorations {
 
  private:
   static constexpr std::array with_operand = {
-      spv::Decoration::SpecId,  spv::Decoration::ArrayStride,    spv::Decoration::MatrixStride,
-      spv::Decoration::BuiltIn, spv::Decoration::Binding,        spv::Decoration::DescriptorSet,
-      spv::Decoration::Offset,  spv::Decoration::FPRoundingMode,
+      spv::Decoration::SpecId,    spv::Decoration::ArrayStride,    spv::Decoration::MatrixStride,
+      spv::Decoration::BuiltIn,   spv::Decoration::Binding,        spv::Decoration::DescriptorSet,
+      spv::Decoration::Offset,    spv::Decoration::FPRoundingMode, spv::Decoration::Location,
+      spv::Decoration::Component, spv::Decoration::Index,
   };
 
   // Those numbered 64 and above are hints, such as NonUniform, that the compiler does without.

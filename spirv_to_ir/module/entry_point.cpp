@@ -1,5 +1,6 @@
 #include "spirv_to_ir/module/entry_point.h"
 
+#include "spirv_to_ir/memory/interface.h"
 #include "spirv_to_ir/memory/variables.h"
 #include "spirv_to_ir/values.h"
 
@@ -37,9 +38,12 @@ void apply_mode(Context& context, const Instruction& in, std::optional<Size>& wo
     case LocalSize: workgroup_size = {in[2], in[3], in[4]}; return;
     case LocalSizeId: workgroup_size = {constant(2), constant(3), constant(4)}; return;
     case SignedZeroInfNanPreserve: context.shader.info.preserve_special_floats |= in[2] & (16 | 32 | 64); return;
+    case EarlyFragmentTests: context.shader.info.early_fragment_tests = true; return;
+    case PostDepthCoverage: unsupported("the execution mode PostDepthCoverage is not supported");
     case DenormFlushToZero: unsupported("the execution mode DenormFlushToZero is not supported");
     case RoundingModeRTZ: unsupported("the execution mode RoundingModeRTZ is not supported");
-    default: return;  // Hints, and what the IR always does: DenormPreserve and RoundingModeRTE.
+    // Promises such as DepthGreater, and what the IR always does: OriginUpperLeft, DenormPreserve and RoundingModeRTE.
+    default: return;
   }
 }
 
@@ -59,23 +63,41 @@ void set_workgroup_size(ir::ShaderInfo& info, const Size& size) {
   check_limit(info.workgroup_invocations(), ir::limits::workgroup_invocations, "the workgroup size");
 }
 
-// Shared blocks with explicit layouts overlap, so zeroing one matters even if only the others are used.
-void create_zeroed_blocks(Context& context, const Instruction& entry) {
+// Some variables matter even if the code never names them: an input that makes the shader run for each sample, an
+// output with an initialiser, and a zeroed shared block, since those with explicit layouts overlap.
+void read_interface(Context& context, const Instruction& entry) {
+  using enum spv::StorageClass;
+  ir::ShaderInfo& info = context.shader.info;
   const size_t name_words = entry.string(2).size() / 4 + 1;
   for (const Id id : entry.skip(2 + name_words).operands) {
     const Object& variable = context.ids.get<Object>(id);
-    if (variable.form == Object::Form::global && variable.initializer &&
-        variable.type->storage == spv::StorageClass::Workgroup) {
-      create_global(context, id);
+    if (variable.form != Object::Form::global) continue;
+    const spv::StorageClass storage = variable.type->storage;
+    if (storage == Input && info.stage == ir::Stage::fragment) {
+      info.runs_per_sample |= is_per_sample(context, context.ids.decorations(id), pointee_of(*variable.type));
     }
+    const bool overlaps = storage == Workgroup && context.shared_layout == Layout::decorated;
+    if (variable.initializer && (storage == Output || overlaps)) create_global(context, id);
   }
+}
+
+ir::Stage supported_stage(const Instruction& entry) {
+  const std::optional<ir::Stage> stage = stage_of(entry);
+  if (!stage) unsupported("mesh shading, ray tracing and kernels are not supported (execution model {})", entry[0]);
+  if (stage == ir::Stage::geometry) unsupported("geometry shaders are not supported yet");
+  if (stage == ir::Stage::tessellation_control || stage == ir::Stage::tessellation_evaluation) {
+    unsupported("tessellation shaders are not supported yet");
+  }
+  return *stage;
 }
 
 }  // namespace
 
 Id set_up_entry_point(Context& context, const EntryPointDeclarations& declarations) {
   const Instruction& entry = find_entry_point(context, declarations.entry_points);
-  if (stage_of(entry) != ir::Stage::compute) unsupported("only compute shaders are supported yet");
+  ir::ShaderInfo& info = context.shader.info;
+  info.stage = supported_stage(entry);
+  info.subgroup_size = context.options.subgroup_size;
   std::optional<Size> workgroup_size;
   for (const Instruction& mode : declarations.execution_modes) {
     context.binary.blame(mode.offset);
@@ -83,13 +105,12 @@ Id set_up_entry_point(Context& context, const EntryPointDeclarations& declaratio
   }
 
   context.binary.blame(entry.offset);
-  if (declarations.workgroup_size) workgroup_size = read_size_constant(context, declarations.workgroup_size);
-  if (!workgroup_size) invalid("the entry point has no workgroup size");
-  ir::ShaderInfo& info = context.shader.info;
-  info.stage = ir::Stage::compute;
-  info.subgroup_size = context.options.subgroup_size;
-  set_workgroup_size(info, *workgroup_size);
-  if (context.shared_layout == Layout::decorated) create_zeroed_blocks(context, entry);
+  if (info.stage == ir::Stage::compute) {
+    if (declarations.workgroup_size) workgroup_size = read_size_constant(context, declarations.workgroup_size);
+    if (!workgroup_size) invalid("the entry point has no workgroup size");
+    set_workgroup_size(info, *workgroup_size);
+  }
+  read_interface(context, entry);
 
   const Type& type = *context.ids.get<Function>(entry[1]).type;
   if (type.element->kind != Kind::void_ || !type.members.empty()) invalid("the entry point has parameters or a result");

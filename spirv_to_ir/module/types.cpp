@@ -27,6 +27,37 @@ Type number_type(Kind kind, uint32_t bits, uint32_t narrowest) {
   return scalar_type(kind, bits);
 }
 
+Type integer_type(const Instruction& in) {
+  Type type = number_type(Kind::integer, in[1], 8);
+  type.is_signed = in[2] != 0;
+  return type;
+}
+
+Type handle_type(Kind kind, uint32_t bits) {
+  Type type = scalar_type(kind, bits);
+  type.fully_decorated = false;  // No buffer may hold one.
+  return type;
+}
+
+Type image_type(Context& context, const Instruction& in) {
+  Type type = handle_type(Kind::image, 32);
+  type.element = &context.type(in[1]);
+  type.dimension = static_cast<spv::Dim>(in[2]);
+  type.image = {.arrayed = in[4] != 0,
+                .multisampled = in[5] != 0,
+                .texel_type = static_cast<uint32_t>(type.element->scalar_type())};
+  return type;
+}
+
+Type sampled_image_type(const Type& image) {
+  if (image.kind != Kind::image) invalid("a sampled image is made of {}, not of an image", name_of(image.kind));
+  Type type = handle_type(Kind::sampled_image, 64);
+  type.element = image.element;
+  type.dimension = image.dimension;
+  type.image = image.image;
+  return type;
+}
+
 // Only variable pointers and device addresses are data. Other pointers can be passed to functions, and no more.
 Type pointer_type(spv::StorageClass storage, const Type* pointee, const Decorations& decorations) {
   using enum spv::StorageClass;
@@ -52,6 +83,9 @@ Type repeated_type(Kind kind, const Type& element, uint64_t length, std::optiona
   const Bytes stride = {element.size.natural, decorated_stride.value_or(element.size.decorated)};
   return {.kind = kind,
           .is_data = element.is_data && kind != Kind::runtime_array,
+          .is_signed = element.is_signed,
+          .holds_structure = element.holds_structure,
+          .leaves = element.holds_structure ? saturate(length * element.leaves) : 1,
           .depth = element.depth + 1,
           .scalars = saturate(length * element.scalars),
           .length = static_cast<uint32_t>(length),
@@ -62,7 +96,7 @@ Type repeated_type(Kind kind, const Type& element, uint64_t length, std::optiona
 }
 
 Type vector_or_matrix_type(Kind kind, const Type& element, uint32_t length) {
-  const bool fits = kind == Kind::vector ? element.is_scalar() && element.kind != Kind::pointer
+  const bool fits = kind == Kind::vector ? element.is_scalar() && element.kind < Kind::pointer
                                          : element.kind == Kind::vector && element.scalar_kind == Kind::floating;
   if (!fits) invalid("a {} cannot be made of this {} type", name_of(kind), name_of(element.kind));
   if (length < 2 || length > ir::max_components) invalid("a {} has 2 to 4 parts, not {}", name_of(kind), length);
@@ -103,6 +137,7 @@ void append_member(Type& structure, Member& member) {
   const std::optional offset = member.decorations.get(Decoration::Offset);
   const auto after = [&](uint64_t size) { return saturate(align_up(size, type.alignment)); };
   member.first_scalar = structure.scalars;
+  member.first_leaf = structure.leaves;
   member.offset = {after(structure.size.natural), offset.value_or(after(structure.size.decorated))};
   member.matrix = matrix_layout(member);
 
@@ -110,6 +145,7 @@ void append_member(Type& structure, Member& member) {
   structure.fully_decorated &= offset && type.fully_decorated;
   structure.depth = std::max(structure.depth, type.depth + 1);
   structure.scalars = saturate(uint64_t{structure.scalars} + type.scalars);
+  structure.leaves = saturate(uint64_t{structure.leaves} + type.leaves);
   structure.alignment = std::max(structure.alignment, type.alignment);
   structure.size = {saturate(uint64_t{member.offset.natural} + type.size.natural),
                     std::max(structure.size.decorated, saturate(member.offset.decorated + decorated_size(member)))};
@@ -121,7 +157,12 @@ Type structure_type(Context& context, const Instruction& in) {
     if (entry->member >= members.size()) invalid("member {} is decorated, but does not exist", entry->member);
     members[entry->member].decorations.add(entry->decorations);
   }
-  Type type = {.kind = Kind::structure, .is_data = true, .length = saturate(members.size()), .members = members};
+  Type type = {.kind = Kind::structure,
+               .is_data = true,
+               .holds_structure = true,
+               .leaves = 0,
+               .length = saturate(members.size()),
+               .members = members};
   for (size_t i = 0; i < members.size(); ++i) {
     members[i].type = &part_type(context, in[1 + i]);
     append_member(type, members[i]);
@@ -143,7 +184,7 @@ std::optional<Type> read_type(Context& context, const Instruction& in) {
   switch (in.opcode) {
     case OpTypeVoid: return Type{};
     case OpTypeBool: return scalar_type(Kind::boolean, 1);
-    case OpTypeInt: return number_type(Kind::integer, in[1], 8);
+    case OpTypeInt: return integer_type(in);
     case OpTypeFloat: return number_type(Kind::floating, in[1], 16);
     case OpTypeVector: return vector_or_matrix_type(Kind::vector, context.type(in[1]), in[2]);
     case OpTypeMatrix: return vector_or_matrix_type(Kind::matrix, context.type(in[1]), in[2]);
@@ -153,11 +194,11 @@ std::optional<Type> read_type(Context& context, const Instruction& in) {
     case OpTypeFunction: return function_type(context, in);
     case OpTypePointer: return pointer_type(storage(), &context.type(in[2]), context.ids.decorations(in[0]));
     case OpTypeForwardPointer: return pointer_type(storage(), nullptr, context.ids.decorations(in[0]));
-    case OpTypeImage:
-    case OpTypeSampler:
-    case OpTypeSampledImage:
+    case OpTypeImage: return image_type(context, in);
+    case OpTypeSampler: return handle_type(Kind::sampler, 32);
+    case OpTypeSampledImage: return sampled_image_type(context.type(in[1]));
     case OpTypeAccelerationStructureKHR:
-    case OpTypeRayQueryKHR: return Type{.kind = Kind::opaque};
+    case OpTypeRayQueryKHR: return Type{.kind = Kind::ray_tracing};
     default: return std::nullopt;
   }
 }
@@ -203,8 +244,9 @@ const Type& pointee_of(const Type& pointer) {
 }
 
 const char* name_of(Kind kind) {
-  constexpr const char* names[] = {"void",   "Boolean", "integer",       "float",     "pointer",  "vector",
-                                   "matrix", "array",   "runtime array", "structure", "function", "image or sampler"};
+  constexpr const char* names[] = {"void",     "Boolean", "integer", "float",         "pointer",
+                                   "vector",   "matrix",  "array",   "runtime array", "structure",
+                                   "function", "image",   "sampler", "sampled image", "ray tracing object"};
   return names[static_cast<size_t>(kind)];
 }
 

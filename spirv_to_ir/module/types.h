@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "ir/image.h"
 #include "spirv_to_ir/module/binary.h"
 #include "spirv_to_ir/module/decorations.h"
 
@@ -23,7 +24,11 @@ enum class Kind : uint8_t {
   runtime_array,
   structure,
   function,
-  opaque,  // Images, samplers and the like.
+  // These are scalars: a descriptor's handle, or for a sampled image pack_64(image, sampler).
+  image,
+  sampler,
+  sampled_image,
+  ray_tracing,  // Such types may be declared, and no more.
 };
 
 // A type has two layouts: ours, which packs scalars at their own alignment, and the one that its decorations give.
@@ -45,6 +50,7 @@ struct MatrixLayout {
 struct Member {
   const Type* type = nullptr;
   uint32_t first_scalar = 0;
+  uint32_t first_leaf = 0;
   Bytes offset;
   MatrixLayout matrix;
   Decorations decorations;
@@ -57,6 +63,9 @@ struct Type {
   uint8_t bits = 0;                // their scalars' width.
   bool is_data = false;            // Whether it can be a value, and so be loaded and stored.
   bool fully_decorated = true;     // Whether it has every Offset and ArrayStride that a buffer needs.
+  bool is_signed = false;          // Of integers and their vectors.
+  bool holds_structure = false;    // Whether it is one, or an array of them.
+  uint32_t leaves = 1;             // Its largest parts that hold no structure.
   uint32_t depth = 0;
   uint32_t scalars = 0;
   uint32_t length = 0;              // Its components, columns, elements or members.
@@ -67,7 +76,11 @@ struct Type {
   Bytes size;
   Bytes stride;  // Between its elements; for a pointer, between the objects that OpPtrAccessChain steps over.
   const Decorations* decorations = nullptr;
+  // Of an image or a sampled image.
+  spv::Dim dimension = spv::Dim::Dim2D;
+  ir::ImageOperation image;  // What the type says about every operation on it, but for the dimension.
 
+  bool is_handle() const { return kind >= Kind::image && kind <= Kind::sampled_image; }
   bool is_scalar() const { return kind == scalar_kind && bits != 0; }
   bool is_array() const { return kind == Kind::array || kind == Kind::runtime_array; }
   bool is_composite() const { return kind >= Kind::vector && kind <= Kind::structure; }
@@ -75,6 +88,13 @@ struct Type {
   const Type& part(uint32_t index) const { return kind == Kind::structure ? *members[index].type : *element; }
   uint32_t first_scalar(uint32_t index) const {
     return kind == Kind::structure ? members[index].first_scalar : index * element->scalars;
+  }
+  uint32_t first_leaf(uint32_t index) const {
+    return kind == Kind::structure ? members[index].first_leaf : index * element->leaves;
+  }
+  ir::ScalarType scalar_type() const {
+    if (scalar_kind == Kind::floating) return ir::ScalarType::floating;
+    return is_signed ? ir::ScalarType::signed_ : ir::ScalarType::unsigned_;
   }
 };
 

@@ -1,6 +1,7 @@
 // Atomic operations and barriers. The IR's one memory barrier orders everything, so scopes and storage classes in
 // the memory semantics make no difference.
 #include "spirv_to_ir/memory/load_store.h"
+#include "spirv_to_ir/operations/images.h"
 #include "spirv_to_ir/operations/rules.h"
 
 namespace scoria::spirv {
@@ -16,17 +17,18 @@ constexpr uint64_t acquires = mask(Semantics::Acquire) | both_ways;
 
 void memory_barrier(Operation& op) { op.b.emit(ir::Op::memory_barrier, 0, {}); }
 
-// A subgroup runs in step, so only a wider scope has anyone to wait for.
+// A subgroup runs in step, so only a workgroup has anyone to wait for.
 void control_barrier(Operation& op) {
   const auto scope = static_cast<spv::Scope>(op.constant_operand(0));
-  const bool waits = scope != spv::Scope::Subgroup && scope != spv::Scope::Invocation;
+  const bool waits = op.context.shader.info.stage == ir::Stage::compute && scope != spv::Scope::Subgroup &&
+                     scope != spv::Scope::Invocation;
   op.b.emit(waits ? ir::Op::barrier : ir::Op::memory_barrier, 0, {});
 }
 
 Pointer atomic_pointer(const Operation& op, bool writes, bool allows_floats) {
   Pointer pointer = pointer_of(op.context, op.words[0]);
   const Kind kind = pointer.pointee->kind;
-  if (!pointer.others_can_write()) invalid("the pointer is not into a buffer or shared memory");
+  if (!pointer.others_can_write()) invalid("the pointer is not into a buffer, an image or shared memory");
   if (kind != Kind::integer && !(allows_floats && kind == Kind::floating))
     invalid("it cannot work on {}", name_of(kind));
   if (pointer.pointee->bits < 32) unsupported("atomic operations on {} bits are not supported", pointer.pointee->bits);
@@ -44,23 +46,40 @@ void ordered(Operation& op, const Access& access) {
   if (semantics & acquires) memory_barrier(op);
 }
 
+ir::Value access_texel(Operation& op, const Pointer& pointer, ir::ImageAction action, Scalars texel,
+                       AtomicOp atomic = {}) {
+  ImageAccess access = *pointer.texel;
+  access.operation.action = action;
+  access.texel = texel;
+  return emit_image_access(op.context, access, atomic);
+}
+
 void atomic_load(Operation& op) {
   const Pointer pointer = atomic_pointer(op, false, true);
-  ordered(op, [&] { op.define(load(op.context, pointer)); });
+  ordered(op, [&] {
+    if (!pointer.texel) return op.define(load(op.context, pointer));
+    op.define(op.b.extract(access_texel(op, pointer, ir::ImageAction::load, {}), 0));
+  });
 }
 
 void atomic_store(Operation& op) {
   const Pointer pointer = atomic_pointer(op, true, true);
-  ordered(op, [&] { store(op.context, pointer, op.operand(3, *pointer.pointee)); });
+  const Scalars value = op.operand(3, *pointer.pointee);
+  ordered(op, [&] {
+    if (!pointer.texel) return store(op.context, pointer, value);
+    access_texel(op, pointer, ir::ImageAction::store, value);
+  });
 }
 
 void emit_atomic(Operation& op, AtomicOp atomic, ir::Value value, ir::Value comparand = nullptr) {
   const Pointer pointer = atomic_pointer(op, true, atomic == AtomicOp::exchange);
   check_same_type(op.context, *pointer.pointee, op.type);
-  const std::array operands = {emit_address(op.context, pointer), value, comparand};
+  const std::array all = {pointer.texel ? nullptr : emit_address(op.context, pointer), value, comparand};
+  const Scalars operands = std::span(all).first(comparand ? 3 : 2);
   ordered(op, [&] {
-    op.define(op.b.emit(ir::Op::atomic, op.type.bits, std::span(operands).first(comparand ? 3 : 2),
-                        ir::immediates(pointer.space, atomic)));
+    if (pointer.texel)
+      return op.define(access_texel(op, pointer, ir::ImageAction::atomic, operands.subspan(1), atomic));
+    op.define(op.b.emit(ir::Op::atomic, op.type.bits, operands, ir::immediates(pointer.space, atomic)));
   });
 }
 

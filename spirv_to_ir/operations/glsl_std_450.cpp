@@ -275,6 +275,10 @@ constexpr ExtendedRule rules[] = {
     {GLSLstd450Refract, refract},
     {GLSLstd450Determinant, matrix_determinant},
     {GLSLstd450MatrixInverse, matrix_inverse},
+
+    {GLSLstd450InterpolateAtCentroid, interpolate_at_centroid},
+    {GLSLstd450InterpolateAtSample, interpolate_at_sample},
+    {GLSLstd450InterpolateAtOffset, interpolate_at_offset},
 };
 
 }  // namespace

@@ -17,12 +17,17 @@ std::span<const Rule> arithmetic_rules();
 std::span<const Rule> atomic_rules();
 std::span<const Rule> composite_rules();
 std::span<const Rule> conversion_rules();
+std::span<const Rule> fragment_rules();
+std::span<const Rule> image_rules();
 std::span<const Rule> integer_rules();
 std::span<const Rule> matrix_rules();
 std::span<const Rule> subgroup_rules();
 
 // OpExtInst, whose one semantic set is GLSL.std.450.
 void translate_extended(Operation& op);
+void interpolate_at_centroid(Operation& op);
+void interpolate_at_sample(Operation& op);
+void interpolate_at_offset(Operation& op);
 
 // An IR operation on each component, whose operands all have the result's shape.
 void componentwise(Operation& op, Kind kind, ir::Op alu);

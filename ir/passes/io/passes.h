@@ -22,7 +22,7 @@ bool lower_io_to_temporaries(Shader& shader, Impl& impl, IoToTemporariesOptions 
 
 // Removes the input and output variables, and leaves load_input, load_interpolated and store_output. Needs
 // lower_io_to_temporaries for outputs and lower_system_values, and no optimisation. Each output word that the shader
-// may write is then stored once, at the end of the body.
+// may write is then stored once, at the end of the body. Sets info.clip_distances and info.cull_distances.
 bool lower_io_to_slots(Shader& shader, Impl& impl);
 
 }  // namespace scoria::ir

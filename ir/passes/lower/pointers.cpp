@@ -55,6 +55,8 @@ class PointerLowering {
       lower_load(instr);
     } else if (instr.op == Op::store || instr.op == Op::atomic) {
       lower_write(instr);
+    } else if (instr.op == Op::descriptor) {
+      replace(instr, descriptor_handle(instr));
     } else if (instr.op == Op::bytes_left) {
       replace(instr, bytes_left(address_of(instr.operand(0), Space::buffer)));
     } else if (instr.op == Op::extract && instr.bits != instr.operand(0)->bits) {
@@ -94,8 +96,8 @@ class PointerLowering {
     const BindingLayout* layout = find_binding(bindings_, set, binding);
     if (!layout || layout->count == 0) {
       fail(ErrorKind::invalid_input,
-           "the shader uses the buffer at set {}, binding {}, but the pipeline layout has no such descriptor", set,
-           binding);
+           "the shader uses the {} at set {}, binding {}, but the pipeline layout has no such descriptor",
+           pointer.op == Op::descriptor ? "image or sampler" : "buffer", set, binding);
     }
     Value first = b.u32(layout->table << handle_table_shift | layout->offset);
     if (layout->count == 1) return first;

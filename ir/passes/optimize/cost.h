@@ -17,8 +17,10 @@ inline unsigned run_cost(const Instr& instr) {
     case Op::system_value:
     case Op::variable_ptr:
     case Op::buffer_ptr:
+    case Op::descriptor:
     case Op::ptr_cast:
     case Op::ptr_offset: return 0;
+    case Op::load_interpolated: return 3;
     case Op::fdiv:
     case Op::fsqrt:
     case Op::frsq: return 6;

@@ -1,6 +1,11 @@
 // Remembers the latest access through each pointer, and lets a load reuse its values if nothing that may write or
 // order that memory came between. Equal addresses have one pointer, once `simplify` has numbered them.
+// Reads of sampled images, and derivatives, are reused likewise: they are convergent, so `simplify` leaves them alone.
+#include <algorithm>
+#include <unordered_map>
+
 #include "ir/edit.h"
+#include "ir/image.h"
 #include "ir/passes/optimize/passes.h"
 
 namespace scoria::ir {
@@ -13,6 +18,12 @@ size_t alias_class(Space space) { return static_cast<size_t>(space == Space::glo
 
 // In a buffer or in shared memory, a store may be out of bounds, and then its value does not come back.
 bool keeps_stores(Space space) { return space == Space::private_ || space == Space::global; }
+
+// Another invocation may write a storage image, and a load does not say whether it watches for that.
+bool is_repeatable(const Instr& instr) {
+  return instr.op == Op::derivative ||
+         (instr.op == Op::image_read && ImageOperation::of(instr).action != ImageAction::load);
+}
 
 class Forwarder {
  public:
@@ -30,6 +41,8 @@ class Forwarder {
       } else if (instr.op == Op::store && instr.access() == Access::plain) {
         written_at_[alias_class(instr.space())] = ++time_;
         if (keeps_stores(instr.space())) latest(instr) = {&instr, time_};
+      } else if (is_repeatable(instr)) {
+        changed |= visit_repeatable(instr);
       } else if (instr.has_side_effects()) {
         written_at_.fill(++time_);
       }
@@ -57,6 +70,22 @@ class Forwarder {
     return false;
   }
 
+  bool visit_repeatable(Instr& instr) {
+    uint64_t hash = instr.immediates[0];
+    for (const Use& use : instr.operands) hash = hash * 0x9e3779b97f4a7c15 + use.def()->id;
+    auto& [earlier, time] = repeatable_[hash];
+    // A texel buffer may be the memory of any buffer.
+    const bool is_current = earlier && encloses(*earlier->block, *instr.block) &&
+                            (instr.op == Op::derivative || time >= written_at_[alias_class(Space::buffer)]);
+    if (is_current && earlier->op == instr.op && earlier->immediates == instr.immediates &&
+        std::ranges::equal(earlier->operands, instr.operands, {}, &Use::def, &Use::def)) {
+      return reuse_load(instr, *earlier);
+    }
+    earlier = &instr;
+    time = time_;
+    return false;
+  }
+
   static bool reuse_load(Instr& load, Instr& earlier) {
     if (earlier.bits != load.bits || earlier.components != load.components) return false;
     replace(load, &earlier);
@@ -80,7 +109,8 @@ class Forwarder {
   }
 
   const Shader& shader_;
-  std::vector<Latest> latest_;  // By the pointer's id.
+  std::vector<Latest> latest_;                       // By the pointer's id.
+  std::unordered_map<uint64_t, Latest> repeatable_;  // By a hash of the operands.
   std::array<uint32_t, space_count> written_at_ = {};
   uint32_t time_ = 0;
 };
