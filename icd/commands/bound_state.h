@@ -12,6 +12,8 @@
 
 namespace scoria::icd {
 
+using PushConstants = std::array<std::byte, ir::push_constant_bytes>;
+
 class BoundState {
  public:
   using Tables = std::array<codegen::MemoryRange, ir::descriptor_table_count>;

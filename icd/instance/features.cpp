@@ -5,7 +5,7 @@
 namespace scoria::icd {
 namespace {
 
-// Mandatory in Vulkan 1.3. Those of images and graphics are reported too, since the version demands it.
+// Mandatory in Vulkan 1.3.
 void add_mandatory_features(Features& features) {
   features.robustBufferAccess = true;
   features.multiview = true;
@@ -58,19 +58,84 @@ void add_shader_features(Features& features, const codegen::TargetInfo& target) 
   features.workgroupMemoryExplicitLayout16BitAccess = true;
 }
 
-// For buffers alone, so `descriptorIndexing`, which promises the same of images, is not set.
 void add_descriptor_features(Features& features) {
+  features.descriptorIndexing = true;
   features.shaderUniformBufferArrayDynamicIndexing = true;
   features.shaderStorageBufferArrayDynamicIndexing = true;
+  features.shaderSampledImageArrayDynamicIndexing = true;
+  features.shaderStorageImageArrayDynamicIndexing = true;
+  features.shaderInputAttachmentArrayDynamicIndexing = true;
+  features.shaderUniformTexelBufferArrayDynamicIndexing = true;
+  features.shaderStorageTexelBufferArrayDynamicIndexing = true;
   features.shaderUniformBufferArrayNonUniformIndexing = true;
   features.shaderStorageBufferArrayNonUniformIndexing = true;
+  features.shaderSampledImageArrayNonUniformIndexing = true;
+  features.shaderStorageImageArrayNonUniformIndexing = true;
+  features.shaderInputAttachmentArrayNonUniformIndexing = true;
+  features.shaderUniformTexelBufferArrayNonUniformIndexing = true;
+  features.shaderStorageTexelBufferArrayNonUniformIndexing = true;
   features.descriptorBindingUniformBufferUpdateAfterBind = true;
   features.descriptorBindingStorageBufferUpdateAfterBind = true;
+  features.descriptorBindingSampledImageUpdateAfterBind = true;
+  features.descriptorBindingStorageImageUpdateAfterBind = true;
+  features.descriptorBindingUniformTexelBufferUpdateAfterBind = true;
+  features.descriptorBindingStorageTexelBufferUpdateAfterBind = true;
   features.descriptorBindingInlineUniformBlockUpdateAfterBind = true;
   features.descriptorBindingUpdateUnusedWhilePending = true;
   features.descriptorBindingPartiallyBound = true;
   features.descriptorBindingVariableDescriptorCount = true;
   features.runtimeDescriptorArray = true;
+}
+
+void add_image_features(Features& features) {
+  features.imageCubeArray = true;
+  features.textureCompressionBC = true;
+  features.formatA4R4G4B4 = true;
+  features.formatA4B4G4R4 = true;
+  features.texelBufferAlignment = true;
+  features.samplerAnisotropy = true;
+  features.samplerMirrorClampToEdge = true;
+  features.samplerFilterMinmax = true;
+  features.shaderImageGatherExtended = true;
+  features.shaderResourceMinLod = true;
+  features.shaderStorageImageExtendedFormats = true;
+  features.shaderStorageImageMultisample = true;
+  features.shaderStorageImageReadWithoutFormat = true;
+  features.shaderStorageImageWriteWithoutFormat = true;
+}
+
+void add_vertex_features(Features& features) {
+  features.fullDrawIndexUint32 = true;
+  features.indexTypeUint8 = true;
+  features.multiDrawIndirect = true;
+  features.drawIndirectFirstInstance = true;
+  features.drawIndirectCount = true;
+  features.shaderDrawParameters = true;
+  features.vertexPipelineStoresAndAtomics = true;
+  features.storageInputOutput16 = true;
+  features.shaderClipDistance = true;
+  features.shaderCullDistance = true;
+  features.shaderOutputLayer = true;
+}
+
+void add_raster_features(Features& features) {
+  features.extendedDynamicState = true;
+  features.extendedDynamicState2 = true;
+  features.depthClamp = true;
+  features.depthBiasClamp = true;
+  features.depthBounds = true;
+  features.fillModeNonSolid = true;
+  features.wideLines = true;
+  features.largePoints = true;
+  features.variableMultisampleRate = true;
+  features.sampleRateShading = true;
+  features.fragmentStoresAndAtomics = true;
+  features.alphaToOne = true;
+  features.independentBlend = true;
+  features.dualSrcBlend = true;
+  features.logicOp = true;
+  features.occlusionQueryPrecise = true;
+  features.inheritedQueries = true;
 }
 
 bool flag_at(const void* structure, uint32_t offset) {
@@ -92,6 +157,9 @@ Features supported_features(const codegen::TargetInfo& target) {
   add_mandatory_features(features);
   add_shader_features(features, target);
   add_descriptor_features(features);
+  add_image_features(features);
+  add_vertex_features(features);
+  add_raster_features(features);
   features.pipelineExecutableInfo = true;
   return features;
 }

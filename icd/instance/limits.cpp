@@ -3,18 +3,23 @@
 #include <unistd.h>
 
 #include "engine/host_memory.h"
+#include "engine/raster/draw.h"
+#include "ir/io.h"
 #include "ir/layout.h"
 #include "ir/limits.h"
 
 namespace scoria::icd {
 namespace {
 
+using fixed_function::max_color_attachments;
+
 constexpr uint32_t max_dynamic_buffers = 32;
 constexpr uint32_t max_inline_blocks = 32;
 constexpr uint32_t max_inline_block_bytes = 4096;
 constexpr uint32_t buffer_offset_alignment = 16;
 constexpr uint32_t max_image_extent = 16384;
-constexpr uint32_t max_color_attachments = 8;
+constexpr uint32_t max_image_layers = 2048;
+constexpr uint32_t max_distances = 8;  // Two slots of each kind.
 constexpr VkSampleCountFlags sample_counts = VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_4_BIT;
 
 void add_memory_limits(VkPhysicalDeviceLimits& limits) {
@@ -69,48 +74,66 @@ void add_image_limits(VkPhysicalDeviceLimits& limits) {
   limits.maxImageDimension2D = max_image_extent;
   limits.maxImageDimension3D = 2048;
   limits.maxImageDimensionCube = max_image_extent;
-  limits.maxImageArrayLayers = 2048;
+  limits.maxImageArrayLayers = max_image_layers;
   limits.maxSamplerAllocationCount = max_descriptors;
   limits.maxSamplerLodBias = 15;
-  limits.maxSamplerAnisotropy = 1;
+  limits.maxSamplerAnisotropy = 16;
   limits.subTexelPrecisionBits = 8;
   limits.mipmapPrecisionBits = 8;
   limits.minTexelOffset = -8;
   limits.maxTexelOffset = 7;
+  limits.minTexelGatherOffset = -32;
+  limits.maxTexelGatherOffset = 31;
   limits.sampledImageColorSampleCounts = sample_counts;
   limits.sampledImageIntegerSampleCounts = sample_counts;
   limits.sampledImageDepthSampleCounts = sample_counts;
   limits.sampledImageStencilSampleCounts = sample_counts;
-  limits.storageImageSampleCounts = VK_SAMPLE_COUNT_1_BIT;
+  limits.storageImageSampleCounts = sample_counts;
 }
 
-void add_graphics_limits(VkPhysicalDeviceLimits& limits) {
-  limits.maxVertexInputAttributes = 32;
-  limits.maxVertexInputBindings = 32;
+void add_stage_limits(VkPhysicalDeviceLimits& limits) {
+  limits.maxVertexInputAttributes = ir::max_locations;
+  limits.maxVertexInputBindings = fixed_function::max_vertex_bindings;
   limits.maxVertexInputAttributeOffset = 2047;
   limits.maxVertexInputBindingStride = 2048;
-  limits.maxVertexOutputComponents = 128;
-  limits.maxFragmentInputComponents = 128;
+  limits.maxVertexOutputComponents = 4 * ir::max_locations;
+  limits.maxFragmentInputComponents = 4 * ir::max_locations;
   limits.maxFragmentOutputAttachments = max_color_attachments;
   limits.maxFragmentCombinedOutputResources = max_descriptors;
+  limits.maxFragmentDualSrcAttachments = 1;
+  limits.maxClipDistances = max_distances;
+  limits.maxCullDistances = max_distances;
+  limits.maxCombinedClipAndCullDistances = max_distances;
+  limits.minInterpolationOffset = -0.5f;
+  limits.maxInterpolationOffset = 0.5f;
+  limits.subPixelInterpolationOffsetBits = engine::subpixel_bits;
+}
+
+void add_raster_limits(VkPhysicalDeviceLimits& limits) {
+  constexpr uint32_t side = engine::max_framebuffer_side;
+  constexpr float subpixel = 1.0f / (1 << engine::subpixel_bits);
   limits.maxColorAttachments = max_color_attachments;
-  limits.maxDrawIndexedIndexValue = (1 << 24) - 1;
-  limits.maxDrawIndirectCount = 1;
-  limits.subPixelPrecisionBits = 4;
+  limits.maxDrawIndexedIndexValue = UINT32_MAX;
+  limits.maxDrawIndirectCount = UINT32_MAX;
+  limits.subPixelPrecisionBits = engine::subpixel_bits;
+  limits.viewportSubPixelBits = engine::subpixel_bits;
   limits.maxViewports = 1;
-  limits.maxViewportDimensions[0] = limits.maxViewportDimensions[1] = max_image_extent;
-  limits.viewportBoundsRange[0] = -2.0f * max_image_extent;
-  limits.viewportBoundsRange[1] = 2.0f * max_image_extent - 1;
-  limits.maxFramebufferWidth = max_image_extent;
-  limits.maxFramebufferHeight = max_image_extent;
-  limits.maxFramebufferLayers = 256;
+  limits.maxViewportDimensions[0] = limits.maxViewportDimensions[1] = side;
+  limits.viewportBoundsRange[0] = -2.0f * side;
+  limits.viewportBoundsRange[1] = 2.0f * side - 1;
+  limits.maxFramebufferWidth = side;
+  limits.maxFramebufferHeight = side;
+  limits.maxFramebufferLayers = max_image_layers;
   limits.framebufferColorSampleCounts = sample_counts;
   limits.framebufferDepthSampleCounts = sample_counts;
   limits.framebufferStencilSampleCounts = sample_counts;
   limits.framebufferNoAttachmentsSampleCounts = sample_counts;
   limits.maxSampleMaskWords = 1;
-  limits.pointSizeRange[0] = limits.pointSizeRange[1] = 1;
-  limits.lineWidthRange[0] = limits.lineWidthRange[1] = 1;
+  limits.pointSizeRange[0] = limits.lineWidthRange[0] = 1;
+  limits.pointSizeRange[1] = engine::max_point_size;
+  limits.lineWidthRange[1] = engine::max_line_width;
+  limits.pointSizeGranularity = limits.lineWidthGranularity = 2 * subpixel;
+  limits.strictLines = true;
   limits.standardSampleLocations = true;
 }
 
@@ -150,10 +173,13 @@ void add_descriptor_limits(Properties& limits) {
 }
 
 void add_graphics_limits(Properties& limits) {
-  limits.maxMultiviewViewCount = 6;
-  limits.maxMultiviewInstanceIndex = (1 << 27) - 1;
-  limits.supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
-  limits.supportedStencilResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
+  limits.maxMultiviewViewCount = 16;
+  limits.maxMultiviewInstanceIndex = INT32_MAX;
+  limits.supportedStencilResolveModes =
+      VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT;
+  limits.supportedDepthResolveModes = limits.supportedStencilResolveModes | VK_RESOLVE_MODE_AVERAGE_BIT;
+  limits.independentResolveNone = true;
+  limits.independentResolve = true;
   limits.framebufferIntegerColorSampleCounts = sample_counts;
 }
 
@@ -165,7 +191,8 @@ VkPhysicalDeviceLimits make_core_limits() {
   add_descriptor_limits(limits);
   add_compute_limits(limits);
   add_image_limits(limits);
-  add_graphics_limits(limits);
+  add_stage_limits(limits);
+  add_raster_limits(limits);
   return limits;
 }
 

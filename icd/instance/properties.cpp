@@ -42,7 +42,8 @@ void add_subgroups(Properties& properties, const codegen::TargetInfo& target) {
   properties.minSubgroupSize = target.min_subgroup_size;
   properties.maxSubgroupSize = target.max_subgroup_size;
   properties.maxComputeWorkgroupSubgroups = ir::limits::workgroup_invocations / target.min_subgroup_size;
-  properties.subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+  properties.subgroupSupportedStages =
+      VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
   properties.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
   properties.subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
                                            VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
@@ -88,6 +89,9 @@ Properties make_properties(const codegen::TargetInfo& target) {
   add_float_controls(properties, target);
   add_limits(properties);
   properties.robustBufferAccessUpdateAfterBind = true;
+  properties.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY;
+  properties.filterMinmaxSingleComponentFormats = true;
+  properties.filterMinmaxImageComponentMapping = true;
   return properties;
 }
 

@@ -1,4 +1,5 @@
-// VkQueryPool, for timestamps. They are nanoseconds of the host's monotonic clock.
+// VkQueryPool, for occlusion counts, which are always precise, and timestamps, in nanoseconds of the host's monotonic
+// clock.
 #include <vector>
 
 #include "icd/api/failure.h"
@@ -11,7 +12,7 @@ namespace scoria::icd {
 class QueryPool : public Object {
  public:
   explicit QueryPool(const VkQueryPoolCreateInfo& info) : queries_(info.queryCount) {
-    if (info.queryType != VK_QUERY_TYPE_TIMESTAMP) fail_missing("occlusion and statistics queries");
+    if (info.queryType == VK_QUERY_TYPE_PIPELINE_STATISTICS) fail_missing("pipeline statistics");
   }
 
   std::span<engine::Query> queries(uint32_t first, uint32_t count) {
@@ -30,7 +31,8 @@ namespace {
 engine::QueryResultLayout result_layout(VkDeviceSize stride, VkQueryResultFlags flags) {
   return {.stride = stride,
           .wide = (flags & VK_QUERY_RESULT_64_BIT) != 0,
-          .with_availability = (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0};
+          .with_availability = (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0,
+          .partial = (flags & VK_QUERY_RESULT_PARTIAL_BIT) != 0};
 }
 
 }  // namespace
@@ -67,15 +69,26 @@ void api::cmd_write_timestamp(CommandBuffer& commands, VkPipelineStageFlagBits, 
 }
 
 void api::cmd_write_timestamp2(CommandBuffer& commands, VkPipelineStageFlags2, QueryPool* pool, uint32_t query) {
-  commands.record(engine::command::WriteTimestamp{pool->queries(query, 1).data()});
+  for (engine::Query& each : pool->queries(query, commands.rendering().query_count())) {
+    commands.record(engine::command::WriteTimestamp{&each});
+  }
+}
+
+void api::cmd_begin_query(CommandBuffer& commands, QueryPool*, uint32_t, VkQueryControlFlags) {
+  commands.record(engine::command::BeginOcclusion{});
+}
+
+void api::cmd_end_query(CommandBuffer& commands, QueryPool* pool, uint32_t query) {
+  commands.record(engine::command::EndOcclusion{pool->queries(query, commands.rendering().query_count())});
 }
 
 // VK_QUERY_RESULT_WAIT_BIT asks for nothing here, since every earlier command has ended.
 void api::cmd_copy_query_pool_results(CommandBuffer& commands, QueryPool* pool, uint32_t first, uint32_t count,
                                       Buffer* buffer, VkDeviceSize offset, VkDeviceSize stride,
                                       VkQueryResultFlags flags) {
-  commands.record(engine::command::CopyQueryResults{pool->queries(first, count), buffer->bytes_from(offset).data(),
-                                                    result_layout(stride, flags)});
+  const engine::QueryResultLayout layout = result_layout(stride, flags);
+  commands.record(engine::command::CopyQueryResults{pool->queries(first, count),
+                                                    buffer->range(offset, layout.total_size(count)).data(), layout});
 }
 
 }  // namespace scoria::icd

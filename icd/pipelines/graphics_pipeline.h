@@ -1,0 +1,26 @@
+// Reads the fixed-function state of a graphics pipeline: what is compiled into its code, and what its draws take.
+#pragma once
+
+#include <vector>
+
+#include "icd/pipelines/pipeline.h"
+#include "icd/rendering/draw_state.h"
+
+namespace scoria::icd {
+
+struct GraphicsPipelineState {
+  DrawState fixed;
+  std::vector<CopyState> dynamic;
+  bool has_depth = false;  // Whether it renders to such an attachment.
+  bool has_stencil = false;
+  std::vector<uint32_t> strides;  // By binding, up to the last that an attribute reads.
+  bool has_dynamic_strides = false;
+
+  // `set` is what commands have set.
+  engine::RasterState raster_state(const DrawState& set) const;
+};
+
+// Throws Error if it is past the limit.
+void check_vertex_binding(uint32_t binding);
+
+}  // namespace scoria::icd
