@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 
 namespace scoria::bench {
 
@@ -31,6 +32,20 @@ std::optional<std::string> find_mismatch(std::span<const uint32_t> a, std::span<
   };
   return fmt::format("{} of {} words differ, where {} may; the first is word {}, {} against {}", count, a.size(),
                      allowed, first, show(a[first]), show(b[first]));
+}
+
+double picture_agreement(std::span<const uint32_t> a, std::span<const uint32_t> b) {
+  if (a.size() != b.size() || a.empty()) return 0;
+  size_t agreeing = 0;
+  for (size_t i = 0; i < a.size(); ++i) {
+    const auto close = [&](int shift) { return std::abs(uint8_t(a[i] >> shift) - uint8_t(b[i] >> shift)) <= 2; };
+    agreeing += close(0) && close(8) && close(16) && close(24);
+  }
+  return static_cast<double>(agreeing) / static_cast<double>(a.size());
+}
+
+bool agrees_enough(double share, std::optional<double> share_of_other_peer) {
+  return share >= std::min(0.99, share_of_other_peer.value_or(1));
 }
 
 }  // namespace scoria::bench

@@ -20,4 +20,11 @@ struct Tolerance {
 std::optional<std::string> find_mismatch(std::span<const uint32_t> a, std::span<const uint32_t> b,
                                          const Tolerance& tolerance);
 
+// The share of R8G8B8A8 pixels in which no channel differs by more than 2.
+double picture_agreement(std::span<const uint32_t> a, std::span<const uint32_t> b);
+
+// Judges Scoria's agreement with the reference. Vulkan leaves filtering and precision loose, so where another peer
+// agrees with the reference less than is usually demanded, its share is enough.
+bool agrees_enough(double share, std::optional<double> share_of_other_peer);
+
 }  // namespace scoria::bench

@@ -34,10 +34,12 @@ void declare_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--lavapipe", arguments.peers[0].manifest, "lavapipe's manifest")->check(CLI::ExistingFile);
   app.add_option("--swiftshader", arguments.peers[1].manifest, "SwiftShader's manifest")->check(CLI::ExistingFile);
   app.add_flag("--no-peers", arguments.no_peers, "Measure Scoria alone");
-  app.add_flag("--in-process", arguments.in_process, "Run workloads on Scoria in this process, for a profiler")
+  app.add_flag("--in-process", arguments.in_process,
+               "Run workloads or scenes on Scoria in this process, for a profiler")
       ->needs(names);
   app.add_option("--rounds", suite.rounds, "Fresh processes for each figure")->check(count)->capture_default_str();
   app.add_option("--runs", suite.runs, "Timed runs in each process")->check(count)->capture_default_str();
+  app.add_option("--pictures", suite.picture_folder, "A folder in which to save each driver's picture of each scene");
   app.add_flag("--json", arguments.json, "Print JSON instead of tables");
   app.add_option("--worker", arguments.worker_folder)->group("");
 }
@@ -48,6 +50,8 @@ int run(Arguments& arguments) {
     const std::string& name = suite.names.front();
     if (is_cache_scaling(name)) {
       time_pipelines(arguments.worker_folder, suite.scoria.manifest);
+    } else if (const Scene* scene = find_scene(name)) {
+      work(arguments.worker_folder, suite.scoria.manifest, *scene, suite.runs);
     } else {
       work(arguments.worker_folder, suite.scoria.manifest, find_workload(name), suite.runs);
     }

@@ -23,15 +23,6 @@ layout(binding = 0) writeonly buffer Output { uint value; };
 void main() { value = 1; }
 )";
 
-// getrusage would not do: its peak carries over from the parent process.
-double peak_memory_mib() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (double kib = 0; word == "VmHWM:" && status >> kib) return kib / 1024;
-  }
-  fail(ErrorKind::unsupported, "/proc/self/status gives no peak memory");
-}
-
 std::vector<Buffer> create_buffers(const Device& device, std::span<const BufferPlan> plans) {
   uint64_t state = 1;
   const auto random = [&] {
@@ -78,18 +69,26 @@ Kernel compile_to_first_use(const Device& device, std::span<const uint32_t> spir
   return kernel;
 }
 
-double fastest_run_ms(Commands& commands, unsigned runs) {
-  commands.run();
+}  // namespace
+
+// getrusage would not do: its peak carries over from the parent process.
+double peak_memory_mib() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (double kib = 0; word == "VmHWM:" && status >> kib) return kib / 1024;
+  }
+  fail(ErrorKind::unsupported, "/proc/self/status gives no peak memory");
+}
+
+double fastest_ms(unsigned runs, const std::function<void()>& run) {
   double fastest = std::numeric_limits<double>::infinity();
-  for (unsigned run = 0; run < runs; ++run) {
+  for (unsigned i = 0; i < runs; ++i) {
     const Stopwatch stopwatch;
-    commands.run();
+    run();
     fastest = std::min(fastest, stopwatch.elapsed_ms());
   }
   return fastest;
 }
-
-}  // namespace
 
 Shaders compile_shaders(const Workload& workload) {
   return {shader_source::compile_glsl(warm_up_source),
@@ -110,7 +109,8 @@ Sample measure(const std::string& manifest, const Workload& workload, const Shad
 
   Commands commands(device);
   for (const Dispatch& dispatch : workload.dispatches) record(commands, kernel, dispatch, buffers);
-  sample.figures.run_ms = fastest_run_ms(commands, runs);
+  commands.run();
+  sample.figures.run_ms = fastest_ms(runs, [&] { commands.run(); });
   sample.figures.peak_memory_mib = peak_memory_mib();
   if (read_result) read_result(buffers[workload.result].as<uint32_t>());
   return sample;

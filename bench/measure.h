@@ -23,6 +23,12 @@ struct Sample {
   std::array<char, 256> device_name{};
 };
 
+// Of this process, so far.
+double peak_memory_mib();
+
+// The fastest of `runs` calls.
+double fastest_ms(unsigned runs, const std::function<void()>& run);
+
 struct Shaders {
   shader_source::Spirv warm_up;  // A trivial shader, which sets the driver's compiler up.
   shader_source::Spirv workload;

@@ -24,9 +24,11 @@ double Comparison::ratio(const Metric& metric) const {
   return figure(*std::ranges::min_element(peers, {}, figure)) / figure(drivers.front());
 }
 
-double Report::mean_ratio(const Metric& metric) const {
-  std::vector<double> ratios(comparisons.size());
-  std::ranges::transform(comparisons, ratios.begin(), [&](const Comparison& row) { return row.ratio(metric); });
+bool has_peers(std::span<const Comparison> rows) { return !rows.empty() && rows.front().drivers.size() > 1; }
+
+double mean_ratio(std::span<const Comparison> rows, const Metric& metric) {
+  std::vector<double> ratios(rows.size());
+  std::ranges::transform(rows, ratios.begin(), [&](const Comparison& row) { return row.ratio(metric); });
   return geometric_mean(ratios);
 }
 

@@ -22,18 +22,25 @@ Json summary_json(const Summary& summary) {
           {"spread", per_metric([&](const Metric& metric) { return summary.spread.*metric.figure; })}};
 }
 
+void add_comparisons(Json& json, const char* key, const char* mean_key, std::span<const Comparison> rows) {
+  for (const Comparison& row : rows) {
+    Json& entry = json[key][row.workload];
+    for (const Summary& driver : row.drivers) entry["drivers"].push_back(summary_json(driver));
+    if (has_peers(rows)) entry["ratio"] = per_metric([&](const Metric& metric) { return row.ratio(metric); });
+    for (size_t i = 0; i < row.agreement.size(); ++i) entry["agreement"][row.drivers[i].name] = row.agreement[i];
+  }
+  if (has_peers(rows)) json[mean_key] = per_metric([&](const Metric& metric) { return mean_ratio(rows, metric); });
+}
+
 }  // namespace
 
 std::string to_json(const Report& report) {
-  Json json{{"workloads", Json::object()}, {"scaling", Json::object()}, {"mismatches", report.mismatches}};
-  for (const Comparison& comparison : report.comparisons) {
-    Json& entry = json["workloads"][comparison.workload];
-    for (const Summary& driver : comparison.drivers) entry["drivers"].push_back(summary_json(driver));
-    if (report.has_peers()) entry["ratio"] = per_metric([&](const Metric& metric) { return comparison.ratio(metric); });
-  }
-  if (report.has_peers()) {
-    json["mean_ratio"] = per_metric([&](const Metric& metric) { return report.mean_ratio(metric); });
-  }
+  Json json{{"workloads", Json::object()},
+            {"scenes", Json::object()},
+            {"scaling", Json::object()},
+            {"mismatches", report.mismatches}};
+  add_comparisons(json, "workloads", "mean_ratio", report.comparisons);
+  add_comparisons(json, "scenes", "scene_mean_ratio", report.scenes);
   for (const Scaling& scaling : report.scalings) {
     json["scaling"][scaling.name] = {{"metric", scaling.metric.key},
                                      {"slow", summary_json(scaling.slow)},

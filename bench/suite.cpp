@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <optional>
+#include <utility>
 
 #include "bench/cache.h"
+#include "bench/scenes/render.h"
+#include "tool_support/png.h"
 
 namespace scoria::bench {
 namespace {
@@ -57,6 +61,45 @@ void compare_with_peers(const Workload& workload, const SuiteOptions& options, R
   report.comparisons.push_back({workload.name, run_checked(workload, drivers, workload.tolerance, options, report)});
 }
 
+void save_picture(const Scene& scene, const Driver& driver, std::span<const uint32_t> pixels,
+                  const SuiteOptions& options) {
+  if (options.picture_folder.empty()) return;
+  const std::filesystem::path folder = options.picture_folder;
+  std::filesystem::create_directories(folder);
+  write_png((folder / fmt::format("{}-{}.png", scene.name, driver.name)).c_str(), frame_width, pixels);
+}
+
+void check_thread_counts(const Scene& scene, const WorkerJob& job, std::span<const uint32_t> picture,
+                         const SuiteOptions& options, Report& report) {
+  for (const char* setting : {"SCORIA_THREADS=1", "SCORIA_THREADS=2", "SCORIA_THREADS=7"}) {
+    job.run({setting, options.scoria.manifest, {setting}}, 1);
+    if (const auto mismatch = find_mismatch(picture, job.result(), {})) {
+      report.mismatches.push_back(fmt::format("{}, Scoria against itself at {}: {}", scene.name, setting, *mismatch));
+    }
+  }
+}
+
+void compare_with_peers(const Scene& scene, const SuiteOptions& options, Report& report) {
+  const WorkerJob job(scene);
+  std::vector<Trial> trials = {{job, options.scoria}};
+  for (const Driver& peer : options.peers) trials.push_back({job, peer});
+  std::vector<std::vector<uint32_t>> pictures;
+  Comparison comparison{scene.name, run_rounds(trials, options, [&](const Trial& trial) {
+                          save_picture(scene, trial.driver, pictures.emplace_back(job.result()), options);
+                        })};
+  check_thread_counts(scene, job, pictures.front(), options, report);
+
+  if (!options.peers.empty()) {
+    std::vector<double>& shares = comparison.agreement;
+    for (const auto& picture : pictures) shares.push_back(picture_agreement(picture, pictures[1]));
+    if (!agrees_enough(shares[0], shares.size() > 2 ? std::optional(shares[2]) : std::nullopt)) {
+      report.mismatches.push_back(fmt::format("{}, Scoria against {}: only {:.2f}% of pixels agree", scene.name,
+                                              options.peers.front().name, 100 * shares[0]));
+    }
+  }
+  report.scenes.push_back(std::move(comparison));
+}
+
 void scale_threads(const SuiteOptions& options, Report& report) {
   const std::array drivers{Driver{"1 thread", options.scoria.manifest, {"SCORIA_THREADS=1"}},
                            Driver{"2 threads", options.scoria.manifest, {"SCORIA_THREADS=2"}}};
@@ -80,6 +123,7 @@ void scale_length(const SuiteOptions& options, Report& report) {
 std::vector<std::string> default_names() {
   std::vector<std::string> names;
   for (const Workload& workload : kernels()) names.push_back(workload.name);
+  for (const Scene& scene : scenes()) names.push_back(scene.name);
   names.insert(names.end(), {thread_scaling, length_scaling, application_cache_scaling, disk_cache_scaling});
   return names;
 }
@@ -94,6 +138,8 @@ Report run_suite(const SuiteOptions& options) {
       scale_length(options, report);
     } else if (is_cache_scaling(name)) {
       report.scalings.push_back(scale_cache(name, options.scoria.manifest, options.rounds));
+    } else if (const Scene* scene = find_scene(name)) {
+      compare_with_peers(*scene, options, report);
     } else {
       compare_with_peers(find_workload(name), options, report);
     }
@@ -104,9 +150,15 @@ Report run_suite(const SuiteOptions& options) {
 Report run_in_process(const SuiteOptions& options) {
   Report report;
   for (const std::string& name : options.names) {
-    const Workload& workload = find_workload(name);
-    const Sample sample = measure(options.scoria.manifest, workload, compile_shaders(workload), options.runs);
-    report.comparisons.push_back({name, {summarize(options.scoria.name, {&sample, 1})}});
+    if (const Scene* scene = find_scene(name)) {
+      const Sample sample = measure(options.scoria.manifest, *scene, compile_shaders(*scene), options.runs,
+                                    [&](auto pixels) { save_picture(*scene, options.scoria, pixels, options); });
+      report.scenes.push_back({name, {summarize(options.scoria.name, {&sample, 1})}});
+    } else {
+      const Workload& workload = find_workload(name);
+      const Sample sample = measure(options.scoria.manifest, workload, compile_shaders(workload), options.runs);
+      report.comparisons.push_back({name, {summarize(options.scoria.name, {&sample, 1})}});
+    }
   }
   return report;
 }

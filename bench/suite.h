@@ -11,18 +11,19 @@ namespace scoria::bench {
 
 struct SuiteOptions {
   Driver scoria;
-  std::vector<Driver> peers;
-  std::vector<std::string> names;  // Of workloads and scaling measurements.
+  std::vector<Driver> peers;       // The first one's pictures are the reference.
+  std::vector<std::string> names;  // Of workloads, scenes and scaling measurements.
   unsigned rounds = 5;             // Fresh processes for each driver and workload.
   unsigned runs = 3;               // Timed runs in each process.
+  std::string picture_folder;      // If not empty, it gets SCENE-DRIVER.png.
 };
 
-// The kernels and the scaling measurements.
+// The kernels, the scenes and the scaling measurements.
 std::vector<std::string> default_names();
 
 Report run_suite(const SuiteOptions& options);
 
-// One round on Scoria alone, with no child process, for profilers and debuggers. It takes only workloads.
+// One round on Scoria alone, with no child process, for profilers and debuggers. It takes only workloads and scenes.
 Report run_in_process(const SuiteOptions& options);
 
 }  // namespace scoria::bench

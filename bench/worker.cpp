@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "bench/files.h"
+#include "bench/scenes/render.h"
 
 namespace scoria::bench {
 namespace {
@@ -36,6 +37,10 @@ int run_program(std::vector<std::string> command) {
   return status;
 }
 
+ResultReader result_writer(const std::filesystem::path& folder) {
+  return [folder](std::span<const uint32_t> result) { write_file(folder / result_file, result); };
+}
+
 }  // namespace
 
 WorkerFolder::WorkerFolder() : path_(make_temporary_folder()) {}
@@ -61,19 +66,27 @@ void write_sample(const std::filesystem::path& folder, const Sample& sample) {
   write_file<Sample>(folder / sample_file, {&sample, 1});
 }
 
-WorkerJob::WorkerJob(const Workload& workload) : workload_(workload) {
+WorkerJob::WorkerJob(const Workload& workload) : name_(workload.name) {
   const Shaders shaders = compile_shaders(workload);
   write_file<uint32_t>(folder_ / warm_up_file, shaders.warm_up);
   write_file<uint32_t>(folder_ / workload_file, shaders.workload);
+}
+
+WorkerJob::WorkerJob(const Scene& scene) : name_(scene.name) {
+  for (const auto& [file, spirv] : compile_shaders(scene)) write_file<uint32_t>(folder_ / file, spirv);
 }
 
 std::vector<uint32_t> WorkerJob::result() const { return read_file<uint32_t>(folder_ / result_file); }
 
 void work(const std::filesystem::path& folder, const std::string& manifest, const Workload& workload, unsigned runs) {
   const Shaders shaders{read_file<uint32_t>(folder / warm_up_file), read_file<uint32_t>(folder / workload_file)};
-  const Sample sample = measure(manifest, workload, shaders, runs,
-                                [&](std::span<const uint32_t> result) { write_file(folder / result_file, result); });
-  write_sample(folder, sample);
+  write_sample(folder, measure(manifest, workload, shaders, runs, result_writer(folder)));
+}
+
+void work(const std::filesystem::path& folder, const std::string& manifest, const Scene& scene, unsigned runs) {
+  SceneShaders shaders;
+  for (const std::string& file : shader_files(scene)) shaders[file] = read_file<uint32_t>(folder / file);
+  write_sample(folder, measure(manifest, scene, shaders, runs, result_writer(folder)));
 }
 
 }  // namespace scoria::bench

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bench/measure.h"
+#include "bench/scenes/scene.h"
 
 namespace scoria::bench {
 
@@ -35,22 +36,24 @@ class WorkerFolder {
 // A worker's last act.
 void write_sample(const std::filesystem::path& folder, const Sample& sample);
 
-// The parent's side of measuring a workload.
+// The parent's side of measuring a workload or a scene.
 class WorkerJob {
  public:
   explicit WorkerJob(const Workload& workload);
+  explicit WorkerJob(const Scene& scene);
 
-  Sample run(const Driver& driver, unsigned runs) const { return folder_.run(workload_.name, driver, runs); }
+  Sample run(const Driver& driver, unsigned runs) const { return folder_.run(name_, driver, runs); }
 
   // What the latest worker computed.
   std::vector<uint32_t> result() const;
 
  private:
-  const Workload& workload_;
+  std::string name_;
   WorkerFolder folder_;
 };
 
 // The worker's side.
 void work(const std::filesystem::path& folder, const std::string& manifest, const Workload& workload, unsigned runs);
+void work(const std::filesystem::path& folder, const std::string& manifest, const Scene& scene, unsigned runs);
 
 }  // namespace scoria::bench

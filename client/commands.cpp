@@ -39,8 +39,16 @@ Commands::Commands(const Device& device)
                                                .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
                                                .commandBufferCount = 1};
   device.check(vkAllocateCommandBuffers(device.handle(), &allocation, &handle_), "vkAllocateCommandBuffers");
+  reset();
+}
+
+Commands& Commands::reset() {
+  device_.check(vkResetCommandPool(device_.handle(), pool_, 0), "vkResetCommandPool");
+  sets_.clear();
+  recording_ = true;
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-  device.check(vkBeginCommandBuffer(handle_, &begin), "vkBeginCommandBuffer");
+  device_.check(vkBeginCommandBuffer(handle_, &begin), "vkBeginCommandBuffer");
+  return *this;
 }
 
 Commands& Commands::bind(const Pipeline& pipeline, const std::vector<Descriptor>& descriptors) {

@@ -22,6 +22,9 @@ class Commands {
 
   VkCommandBuffer handle() const { return handle_; }
 
+  // Forgets what was recorded, and begins again.
+  Commands& reset();
+
   // Binds the pipeline, and a new descriptor set with one descriptor for each of its bindings.
   Commands& bind(const Pipeline& pipeline, const std::vector<Descriptor>& descriptors = {});
 

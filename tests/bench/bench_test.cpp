@@ -6,6 +6,7 @@
 
 #include "bench/compare.h"
 #include "bench/report.h"
+#include "bench/scenes/render.h"
 #include "bench/statistics.h"
 
 namespace scoria::bench {
@@ -53,6 +54,22 @@ TEST_CASE("a NaN or an infinity never agrees, even as an outlier") {
   CHECK(find_mismatch(floats({1}), floats({INFINITY}), lax));
 }
 
+TEST_CASE("pixels agree when every channel is within 2, in either direction and with no wrapping") {
+  const Words grey(4, 0x80808080);
+  CHECK(picture_agreement(grey, Words{0x80808080, 0x82828282, 0x7e7e7e7e, 0x7e827e82}) == 1);
+  CHECK(picture_agreement(grey, Words{0x80808083, 0x80807d80, 0x80838080, 0x7d808080}) == 0);
+  CHECK(picture_agreement(Words{0x00, 0x100}, Words{0xff, 0x200}) == 0.5);
+  CHECK(picture_agreement(grey, Words(3, 0x80808080)) == 0);
+}
+
+TEST_CASE("a picture needs 99% agreement, or as much as the other peer has") {
+  CHECK(agrees_enough(0.99, std::nullopt));
+  CHECK(agrees_enough(0.99, 1));
+  CHECK_FALSE(agrees_enough(0.98, std::nullopt));
+  CHECK(agrees_enough(0.9, 0.9));
+  CHECK_FALSE(agrees_enough(0.89, 0.9));
+}
+
 TEST_CASE("the median and the spread ignore an outlier") {
   CHECK(median({11, 500, 10, 9, 8}) == 10);
   CHECK(median({4, 1, 2, 3}) == 2.5);
@@ -76,8 +93,8 @@ TEST_CASE("a ratio is against the better peer on that workload and metric") {
   CHECK(report.comparisons[0].ratio(run_time) == 2);
   CHECK(report.comparisons[0].ratio(peak_memory) == 0.5);
   CHECK(report.comparisons[1].ratio(run_time) == 8);
-  CHECK(report.mean_ratio(run_time) == doctest::Approx(4));
-  CHECK(report.mean_ratio(peak_memory) == doctest::Approx(1));
+  CHECK(mean_ratio(report.comparisons, run_time) == doctest::Approx(4));
+  CHECK(mean_ratio(report.comparisons, peak_memory) == doctest::Approx(1));
 }
 
 TEST_CASE("both forms of the report hold its ratios and mismatches") {
@@ -95,6 +112,26 @@ TEST_CASE("both forms of the report hold its ratios and mismatches") {
   const std::string text = to_text(report);
   for (const char* part : {"8.00x", "4.00x", "1.90x", "MISMATCH a \"quoted\" cause"}) {
     CHECK_MESSAGE(text.find(part) != std::string::npos, part);
+  }
+}
+
+TEST_CASE("scenes have their own means, and leave the kernels' alone") {
+  Report report = two_workloads();
+  report.scenes = {{"hall", {driver("Scoria", {1, 10, 50}), driver("a", {1, 30, 50})}, {0.995, 1}}};
+  const auto json = nlohmann::json::parse(to_json(report));
+  CHECK(json.at("mean_ratio").at("run_ms").get<double>() == doctest::Approx(4));
+  CHECK(json.at("scene_mean_ratio").at("run_ms").get<double>() == doctest::Approx(3));
+  CHECK(json.at("scenes").at("hall").at("agreement").at("Scoria").get<double>() == 0.995);
+  CHECK_FALSE(json.at("workloads").contains("hall"));
+  CHECK(to_text(report).find("99.50%") != std::string::npos);
+}
+
+TEST_CASE("every scene's shaders are valid SPIR-V") {
+  for (const Scene& scene : scenes()) {
+    for (const auto& shader : compile_shaders(scene)) {
+      CAPTURE(shader.first);
+      CHECK_NOTHROW(shader_source::validate(shader.second));
+    }
   }
 }
 

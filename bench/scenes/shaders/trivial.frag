@@ -1,0 +1,6 @@
+// Sets a driver's compiler up, before anything is timed.
+#version 450
+
+layout(location = 0) out vec4 color;
+
+void main() { color = vec4(1.0); }

@@ -1,0 +1,6 @@
+// Sets a driver's compiler up, before anything is timed.
+#version 450
+
+layout(location = 0) in vec4 position;
+
+void main() { gl_Position = position; }
