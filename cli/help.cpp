@@ -75,6 +75,7 @@ a pass needs. Most need it inlined, by lower_returns and inline_functions.
 Examples:
   scoria opt --list
   scoria opt -p simplify,remove_dead_code sum.ir
+  scoria opt -p remove_varying:slot=position:next_stage=geometry vertex.ir
   scoria compile blur.comp --ir-after spirv_to_ir | scoria opt -p lower_returns,inline_functions)"},
 
     {"scoria cache", "Inspect and maintain pipeline caches",

@@ -180,10 +180,13 @@ void print_json(std::span<const ShaderReport> reports, const Views& views) {
 }
 
 void print_json(std::span<const NamedPass> passes) {
-  print({{"passes", array_of(passes, [](const NamedPass& pass) -> Json {
-            const Json needs = split_comma_list(passes_that_give(pass.needs));
-            return {{"name", pass.name}, {"description", pass.description}, {"needs", needs}};
-          })}});
+  print(
+      {{"passes", array_of(passes, [](const NamedPass& pass) -> Json {
+          const Json needs = split_comma_list(passes_that_give(pass.needs));
+          const Json parameters =
+              array_of(pass.parameters, [](const Parameter& parameter) -> Json { return parameter.name; });
+          return {{"name", pass.name}, {"description", pass.description}, {"needs", needs}, {"parameters", parameters}};
+        })}});
 }
 
 void print_json(const OptReport& report) {

@@ -93,7 +93,9 @@ void add_opt(CLI::App& app, Action& action) {
   add_list(command, "-p,--passes", choose_passes, "The passes to run, in order")->type_name("LIST");
   add_device(command, options.device, "The device to lower for; by default, cpu");
   add_path(command, "-o,--output", options.output, "Write the IR here, and not to stdout");
-  command.add_flag("--list", options.list, "List the passes");
+  add_path(command, "--producer", options.producer, "For linking, the IR of the stage before");
+  add_path(command, "--consumer", options.consumer, "For linking, the IR of the stage after");
+  command.add_flag("--list", options.list, "List the passes and their parameters");
 }
 
 void add_devices(CLI::App& app, Action& action) {

@@ -10,7 +10,9 @@ namespace scoria::cli {
 
 struct OptOptions {
   Path input = "-";
-  Path output;                      // If empty, the standard output.
+  Path output;  // If empty, the standard output.
+  Path producer;
+  Path consumer;
   std::vector<std::string> passes;  // Comma lists.
   std::string device = "cpu";
   bool list = false;

@@ -1,8 +1,10 @@
 #include "cli/opt/passes.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "cli/derived_layout.h"
+#include "cli/opt/slot_passes.h"
 #include "ir/passes/io/passes.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
@@ -32,21 +34,22 @@ std::vector<ir::BindingLayout> partially_bound(std::vector<ir::BindingLayout> bi
   return bindings;
 }
 
-bool optimize(Shader& shader, const TargetInfo& /*target*/) {
+bool optimize(Shader& shader, const PassContext& /*context*/) {
   ir::PassRunner runner;
   return ir::optimize(shader, ir::get_entrypoint(shader), runner);
 }
 
-bool simplify_inexact(Shader& shader, const TargetInfo& /*target*/) {
+bool simplify_inexact(Shader& shader, const PassContext& /*context*/) {
   return ir::simplify(shader, ir::get_entrypoint(shader), {.inexact_rules = true});
 }
 
 // The further arguments of a pass on the entry point may mention `shader` and `target`.
 // clang-format off
 #define SHADER_PASS(pass, needs, description) \
-  {#pass, description, needs, [](Shader& shader, const TargetInfo&) { return ir::pass(shader); }}
-#define ENTRY_PASS(pass, description, ...)                                              \
-  {#pass, description, inlined, [](Shader& shader, [[maybe_unused]] const TargetInfo& target) { \
+  {#pass, description, needs, [](Shader& shader, const PassContext&) { return ir::pass(shader); }}
+#define ENTRY_PASS(pass, description, ...)                                        \
+  {#pass, description, inlined, [](Shader& shader, const PassContext& context) { \
+    [[maybe_unused]] const TargetInfo& target = context.target;                   \
     return ir::pass(shader, ir::get_entrypoint(shader) __VA_OPT__(, ) __VA_ARGS__); }}
 // clang-format on
 
@@ -85,7 +88,15 @@ constexpr NamedPass passes[] = {
 
 }  // namespace
 
-std::span<const NamedPass> named_passes() { return passes; }
+std::span<const NamedPass> named_passes() {
+  static const std::vector<NamedPass> all = [] {
+    std::vector<NamedPass> list(std::begin(passes), std::end(passes));
+    const std::span more = named_slot_passes();
+    list.insert(std::ranges::find(list, "hoist_invariants", &NamedPass::name) + 1, more.begin(), more.end());
+    return list;
+  }();
+  return all;
+}
 
 std::string_view passes_that_give(IrForm form) {
   return std::array{"", "lower_returns", "lower_returns,inline_functions"}[static_cast<size_t>(form)];

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "cli/opt/parameters.h"
 #include "codegen/backend.h"
 #include "ir/ir.h"
 
@@ -12,11 +13,20 @@ namespace scoria::cli {
 // Each includes those before it.
 enum class IrForm : uint8_t { any, returns_lowered, inlined };
 
+struct PassContext {
+  const codegen::TargetInfo& target;
+  const Arguments& arguments;
+  // The stages before and after the shader, where they are given.
+  ir::Shader* producer = nullptr;
+  ir::Shader* consumer = nullptr;
+};
+
 struct NamedPass {
   std::string_view name;
   std::string_view description;
   IrForm needs;
-  bool (*run)(ir::Shader& shader, const codegen::TargetInfo& target);
+  bool (*run)(ir::Shader& shader, const PassContext& context);
+  std::span<const Parameter> parameters = {};
 };
 
 std::span<const NamedPass> named_passes();
