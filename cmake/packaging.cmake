@@ -19,4 +19,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see the libraries that are opened at run time. Debian names Zydis's package after its release.
 find_package(zydis REQUIRED)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, libzydis${zydis_VERSION_MAJOR}.${zydis_VERSION_MINOR}")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libxcb1, libxcb-shm0, libx11-xcb1, libwayland-client0 (>= 1.20)")
 include(CPack)

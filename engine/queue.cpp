@@ -8,15 +8,11 @@
 #include "support/float_state.h"
 
 namespace scoria::engine {
-namespace {
 
-// Programs spell "forever" as any of several huge numbers.
 Clock::time_point deadline_after(uint64_t timeout_ns) {
   constexpr uint64_t forever_ns = std::chrono::nanoseconds(std::chrono::years(1)).count();
   return timeout_ns >= forever_ns ? no_deadline : Clock::now() + std::chrono::nanoseconds(timeout_ns);
 }
-
-}  // namespace
 
 Queue::Queue(const ThreadOptions& options, Routines::Compiler compiler)
     : spin_(options.spin),
@@ -124,6 +120,7 @@ void Queue::run(const Batch& batch) {
   try {
     wait(batch.waits);
     for (const CommandList* list : batch.lists) execute(*list, *this, workers_);
+    if (batch.host_work) batch.host_work();
     {
       const std::lock_guard lock(mutex_);
       for (const Point& point : batch.signals) *point.counter = point.value;

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <span>
 #include <stdexcept>
@@ -32,7 +33,11 @@ struct Batch {
   std::vector<Point> waits;
   std::vector<const CommandList*> lists;
   std::vector<Point> signals;
+  std::function<void()> host_work = {};  // If set, it runs after the lists and before the signals.
 };
+
+// Programs spell "forever" as any of several huge numbers.
+Clock::time_point deadline_after(uint64_t timeout_ns);
 
 struct WaitOptions {
   uint64_t timeout_ns = UINT64_MAX;

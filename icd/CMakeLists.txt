@@ -2,6 +2,10 @@ find_package(Vulkan REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_file(VULKAN_REGISTRY vk.xml HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry REQUIRED)
 
+# Only their headers: the libraries are opened at run time.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(window_systems REQUIRED xcb xcb-shm wayland-client)
+
 set(generated_folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(generated entry_points.h entry_points.cpp capabilities.h capabilities.cpp)
 list(TRANSFORM generated PREPEND ${generated_folder}/)
@@ -17,7 +21,7 @@ add_custom_target(scoria_icd_generated DEPENDS ${generated})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(scoria_icd MODULE ${sources} ${generated})
 add_dependencies(scoria_icd scoria_icd_generated)
-target_include_directories(scoria_icd PRIVATE ${PROJECT_BINARY_DIR})
+target_include_directories(scoria_icd PRIVATE ${PROJECT_BINARY_DIR} ${window_systems_INCLUDE_DIRS})
 target_compile_definitions(scoria_icd PRIVATE SCORIA_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
                            SCORIA_VERSION_MINOR=${PROJECT_VERSION_MINOR} SCORIA_VERSION_PATCH=${PROJECT_VERSION_PATCH})
 target_link_libraries(scoria_icd PRIVATE scoria_engine scoria_pipeline Vulkan::Headers)

@@ -37,7 +37,8 @@ class Argument:
 
 
 def class_name(handle: str) -> str:
-    return vendorless(handle).removeprefix("Vk")
+    """A Surface is the engine's word for texels in memory."""
+    return "WindowSurface" if handle == "VkSurfaceKHR" else vendorless(handle).removeprefix("Vk")
 
 
 def snake_case(name: str) -> str:
@@ -140,7 +141,8 @@ def header(registry: Registry, missing: dict[str, str]) -> list[str]:
         "#include <vulkan/vulkan_core.h>\n",
         "#include <cstddef>",
         "#include <span>\n",
-        '#include "icd/api/out_array.h"\n',
+        '#include "icd/api/out_array.h"',
+        '#include "icd/wsi/platform_types.h"\n',
         "namespace scoria::icd {\n",
     ]
     for handle in handles:

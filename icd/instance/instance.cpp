@@ -6,6 +6,7 @@
 
 #include "icd/api/structures.h"
 #include "icd/instance/properties.h"
+#include "icd/wsi/surface.h"
 #include "pipeline/registry.h"
 #include "support/comma_list.h"
 #include "support/error.h"
@@ -40,7 +41,7 @@ std::vector<const codegen::Backend*> requested_backends(Log& log) {
 }  // namespace
 
 Instance::Instance(const VkInstanceCreateInfo& info)
-    : extensions_({info.ppEnabledExtensionNames, info.enabledExtensionCount}, instance_extensions) {
+    : extensions_({info.ppEnabledExtensionNames, info.enabledExtensionCount}, available_instance_extensions()) {
   if (info.pApplicationInfo) api_version_ = std::max(api_version_, info.pApplicationInfo->apiVersion);
   for (const codegen::Backend* backend : requested_backends(log_)) {
     if (const auto reason = backend->why_unavailable()) {
@@ -60,7 +61,7 @@ void api::enumerate_instance_version(uint32_t& version) { version = supported_ap
 VkResult api::enumerate_instance_layer_properties(OutArray<VkLayerProperties> layers) { return layers.assign_none(); }
 
 VkResult api::enumerate_instance_extension_properties(const char* layer, OutArray<VkExtensionProperties> extensions) {
-  return layer ? VK_ERROR_LAYER_NOT_PRESENT : extensions.assign(instance_extensions);
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : extensions.assign(available_instance_extensions());
 }
 
 void api::create_instance(const VkInstanceCreateInfo& info, const VkAllocationCallbacks* callbacks,
