@@ -59,7 +59,8 @@ def table(element: str, span: str, rows: list[str]) -> list[str]:
 
 
 def source(registry: Registry) -> list[str]:
-    lines = ['#include "icd/generated/capabilities.h"\n', "namespace scoria::icd {\n"]
+    lines = ['#include "icd/generated/capabilities.h"\n', '#include "icd/wsi/platform_types.h"\n']
+    lines += ["namespace scoria::icd {\n"]
     for name, structures in groups(registry).items():
         lines += table("Field", f"{name}::fields", [field_row(name, s, m) for s in structures for m in s.members])
     for kind in EXTENSION_KINDS:

@@ -1,6 +1,7 @@
 #include "tests/icd/fixture.h"
 
 #include <cstdlib>
+#include <utility>
 
 namespace scoria::driver_test {
 
@@ -31,8 +32,11 @@ ScopedVariable::ScopedVariable(const char* name, const char* value) : name_(name
 
 ScopedVariable::~ScopedVariable() { set_variable(name_, saved_ ? saved_->c_str() : nullptr); }
 
-TestInstance::TestInstance(bool validation, uint32_t api_version)
-    : Instance({.driver_manifest = driver_manifest(), .validation = validation, .api_version = api_version}) {}
+TestInstance::TestInstance(bool validation, uint32_t api_version, std::vector<const char*> extensions)
+    : Instance({.driver_manifest = driver_manifest(),
+                .validation = validation,
+                .api_version = api_version,
+                .extensions = std::move(extensions)}) {}
 
 TestInstance::~TestInstance() {
   for (const Message& message : take_messages()) FAIL_CHECK("unexpected message: ", message.text);

@@ -41,7 +41,8 @@ class ScopedVariable {
 class TestInstance : public Instance {
  public:
   // A test of what the driver does with invalid usage turns validation off.
-  explicit TestInstance(bool validation = true, uint32_t api_version = VK_API_VERSION_1_3);
+  explicit TestInstance(bool validation = true, uint32_t api_version = VK_API_VERSION_1_3,
+                        std::vector<const char*> extensions = {});
   ~TestInstance();
 
   // Takes the messages so far, and checks that one of them holds the text.
