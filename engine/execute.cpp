@@ -1,9 +1,12 @@
 #include "engine/execute.h"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "engine/dispatch.h"
 #include "engine/queue.h"
+#include "engine/raster/rasterizer.h"
 #include "engine/transfer/buffers.h"
 #include "support/error.h"
 
@@ -36,13 +39,33 @@ struct Executor {
     write_query_results(copy.queries, copy.destination, copy.layout);
   }
 
+  void operator()(const command::BeginRendering& begin) const { queue.rasterizer().set_target(*begin.target); }
+  void operator()(const command::FinishDraws&) const {}
+  void operator()(const command::BeginOcclusion&) const { queue.rasterizer().start_counting(); }
+
+  void operator()(const command::EndOcclusion& end) const {
+    uint64_t samples = queue.rasterizer().stop_counting();
+    for (Query& query : end.queries) {
+      query.value = std::exchange(samples, 0);
+      queue.signal({&query.available});
+    }
+  }
+
   void operator()(const auto& /*command*/) const { fail(ErrorKind::unsupported, "the engine lacks this command"); }
 };
 
 }  // namespace
 
 void execute(const CommandList& list, Queue& queue, WorkerPool& workers) {
-  for (const Command& command : list.commands()) std::visit(Executor{queue, workers}, command);
+  const std::span<const Command> commands = list.commands();
+  for (auto next = commands.begin(); next != commands.end();) {
+    const auto draws_end = std::find_if_not(next, commands.end(), Rasterizer::takes);
+    if (draws_end == next) {
+      std::visit(Executor{queue, workers}, *next++);
+    } else {
+      queue.rasterizer().run({std::exchange(next, draws_end), draws_end});
+    }
+  }
 }
 
 }  // namespace scoria::engine

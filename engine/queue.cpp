@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/execute.h"
+#include "engine/raster/rasterizer.h"
 #include "support/float_state.h"
 
 namespace scoria::engine {
@@ -23,6 +24,11 @@ Queue::Queue(const ThreadOptions& options, Routines::Compiler compiler)
 Queue::~Queue() {
   lose("");
   thread_.join();
+}
+
+Rasterizer& Queue::rasterizer() {
+  if (!rasterizer_) rasterizer_ = std::make_unique<Rasterizer>(routines_, workers_);
+  return *rasterizer_;
 }
 
 void Queue::submit(Batch batch) {

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <stdexcept>
@@ -22,6 +23,7 @@
 namespace scoria::engine {
 
 class CommandList;
+class Rasterizer;
 
 // A command failed, for the reason given. The queue runs nothing more.
 class QueueLost : public std::runtime_error {
@@ -52,6 +54,8 @@ class Queue {
   ~Queue();
 
   Routines& routines() { return routines_; }
+  // Only for the commands that are running. It is made when first needed.
+  Rasterizer& rasterizer();
 
   // Never blocks.
   void submit(Batch batch);
@@ -74,6 +78,7 @@ class Queue {
   Clock::duration spin_;
   Routines routines_;
   WorkerPool workers_;
+  std::unique_ptr<Rasterizer> rasterizer_;
 
   mutable std::mutex mutex_;
   std::deque<Batch> batches_;

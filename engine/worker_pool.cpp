@@ -17,6 +17,7 @@ WorkerPool::WorkerPool(const ThreadOptions& options) : spin_(options.spin), seat
   threads_.reserve(options.count - 1);
   try {
     for (unsigned seat = 1; seat < options.count; ++seat) {
+      seats_[seat].worker.number = seat;
       threads_.push_back(start_thread("scoria-worker", [this, seat] { serve(seat); }));
     }
   } catch (...) {

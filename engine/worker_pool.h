@@ -25,6 +25,8 @@ class Worker {
     return scratch_.data();
   }
 
+  unsigned number = 0;  // Below the pool's thread count.
+
  private:
   HostMemory scratch_;
 };

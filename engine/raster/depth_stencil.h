@@ -1,0 +1,99 @@
+// The depth bounds, stencil and depth tests, a block at a time.
+//
+// They are written once, here, and take their state as data. So dynamic state costs a pipeline no code, and quads that
+// fail are gone before the rest are packed into full vectors.
+#pragma once
+
+#include "engine/raster/block.h"
+#include "engine/raster/draw.h"
+
+SCORIA_BEGIN_AVX2
+namespace scoria::engine {
+
+class DepthStencil {
+ public:
+  // Tests that every sample passes, and that write nothing.
+  DepthStencil() = default;
+  DepthStencil(const RenderTarget& target, const RasterState& state, uint32_t layer);
+
+  bool is_idle() const { return !depth_.address && !stencil_.address; }
+  // Tests that write nothing, and fail only samples which these would fail with no effect, even if earlier samples of
+  // the same draw have yet to be tested.
+  DepthStencil rehearsal() const;
+
+  struct Place {
+    uint32_t x;
+    uint32_t y;
+    uint32_t sample;
+  };
+
+  // Lanes are given and returned by their signs.
+  Int8 test(Place place, Float8 depth, Int8 covered, bool is_front) const {
+    if (depth_.address && is_plain_) {
+      return is_narrow_ ? test_depth<2>(place, depth, covered) : test_depth<4>(place, depth, covered);
+    }
+    return test_all(place, depth, covered, is_front);
+  }
+
+ private:
+  struct Plane {
+    template <size_t Bytes>
+    std::byte* at(Place place) const {
+      return address + size_t{place.sample} * sample_pitch + size_t{place.y} * row_pitch + place.x * Bytes;
+    }
+
+    std::byte* address = nullptr;
+    uint32_t row_pitch = 0;
+    uint32_t sample_pitch = 0;
+  };
+
+  // A comparison as what it gives for each way in which two values can stand.
+  struct Comparison {
+    Comparison() = default;
+    explicit Comparison(VkCompareOp op)
+        : if_less(-!!(op & VK_COMPARE_OP_LESS)),
+          if_equal(-!!(op & VK_COMPARE_OP_EQUAL)),
+          if_greater(-!!(op & VK_COMPARE_OP_GREATER)) {}
+
+    Int8 operator()(Int8 a, Int8 b) const {
+      return splat(if_equal) ^ ((a < b) & (if_less ^ if_equal)) ^ ((a > b) & (if_greater ^ if_equal));
+    }
+
+    int32_t if_less = 0;
+    int32_t if_equal = 0;
+    int32_t if_greater = 0;
+  };
+
+  // Floats that are not negative are in the order of their bits.
+  Int8 to_stored(Float8 depth) const {
+    return fixed_point_scale_ == 0 ? (Int8)depth : nearest(depth * fixed_point_scale_);
+  }
+
+  template <size_t Bytes>
+  Int8 test_depth(Place place, Float8 depth, Int8 covered) const {
+    std::byte* texels = depth_.at<Bytes>(place);
+    const Int8 old = load_block<Bytes>(texels, depth_.row_pitch);
+    const Int8 own = to_stored(clamp(depth, splat(min_depth_), splat(max_depth_)));
+    const Int8 passed = covered & depth_comparison_(own, old & depth_bits_);
+    if (writes_depth_) store_block<Bytes>(texels, depth_.row_pitch, choose(passed, own, old));
+    return passed;
+  }
+
+  Int8 test_all(Place place, Float8 depth, Int8 covered, bool is_front) const;
+  Int8 within_bounds(Place place) const;
+
+  const RasterState* state_ = nullptr;
+  Plane depth_;  // Each is there only if a test needs it.
+  Plane stencil_;
+  bool is_plain_ = true;  // There is no stencil or bounds test.
+  bool is_narrow_ = false;
+  bool writes_depth_ = false;
+  Comparison depth_comparison_;
+  int32_t depth_bits_ = 0;
+  float fixed_point_scale_ = 0;
+  float min_depth_ = 0;
+  float max_depth_ = 1;
+};
+
+}  // namespace scoria::engine
+SCORIA_END_AVX2

@@ -1,0 +1,84 @@
+// Packs the quads of one tile into full steps for the fragment function, whichever primitives they come from.
+//
+// A quad goes to the first step that has room and is later than the last quad at its place. So each pixel sees its
+// primitives in order, and no step holds a place twice. A step can only fill after the one before it has.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
+#include "engine/raster/window.h"
+
+namespace scoria::engine {
+
+inline constexpr uint32_t tile_quads = tile_width * tile_height / 4;
+
+class QuadList {
+ public:
+  using Quad = fixed_function::Quad;
+
+  // It then has no room for another primitive, and as much as the first cache holds well.
+  bool is_full() const { return end_step_ >= full_steps; }
+  bool is_empty() const { return end_step_ == 0; }
+
+  // Those of one primitive, which are all at different places.
+  void add(std::span<const Quad> quads) {
+    const Quad* quad = quads.data();
+    const Quad* end = quad + quads.size();
+    if (quads.size() >= 4 * step_quads) {
+      while (quad != end && open_step_ != end_step_) add(*quad++);
+      const uint32_t whole_steps = (end - quad) / step_quads;
+      std::copy_n(quad, whole_steps * step_quads, &quads_[end_step_ * step_quads]);
+      quad += whole_steps * step_quads;
+      open_step_ += whole_steps;
+      end_step_ += whole_steps;
+    }
+    while (quad != end) add(*quad++);
+  }
+
+  // Pads the list and empties it. The result is good until the next quad is added.
+  std::span<const Quad> take() {
+    for (uint32_t step = open_step_; step < end_step_; ++step) {
+      Quad* quads = &quads_[step * step_quads];
+      Quad padding = quads[0];
+      padding.coverage = 0;
+      std::fill(quads + std::exchange(fill_[step], 0), quads + step_quads, padding);
+    }
+    const std::span<const Quad> list(quads_.data(), end_step_ * step_quads);
+    steps_taken_ += end_step_;
+    open_step_ = end_step_ = 0;
+    if (steps_taken_ > INT32_MAX / 2) {
+      steps_taken_ = 0;
+      first_free_step_ = {};
+    }
+    return list;
+  }
+
+ private:
+  static constexpr uint32_t step_quads = fixed_function::step_quads;
+  static constexpr uint32_t full_steps = 96;
+  static constexpr uint32_t max_steps = full_steps + tile_quads / step_quads + 1;
+
+  void add(const Quad& quad) {
+    int32_t& first_free = first_free_step_[quad.y % tile_height / 2 * (tile_width / 2) + quad.x % tile_width / 2];
+    const uint32_t step = std::max<int32_t>(open_step_, first_free - steps_taken_);
+    const uint32_t fill = fill_[step];
+    quads_[step * step_quads + fill] = quad;
+    fill_[step] = (fill + 1) % step_quads;
+    open_step_ += (fill + 1) / step_quads;
+    end_step_ = std::max(end_step_, step + 1);
+    first_free = steps_taken_ + step + 1;
+  }
+
+  uint32_t open_step_ = 0;  // The first that is not full.
+  uint32_t end_step_ = 0;
+  int32_t steps_taken_ = 0;
+  std::array<uint16_t, max_steps> fill_ = {};  // Of the open steps; else 0.
+  // By place. It counts the steps taken earlier too, and so need not be cleared for a new list or tile.
+  std::array<int32_t, tile_quads> first_free_step_ = {};
+  alignas(64) std::array<Quad, max_steps * step_quads> quads_;
+};
+
+}  // namespace scoria::engine

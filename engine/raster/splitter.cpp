@@ -1,0 +1,132 @@
+#include "engine/raster/splitter.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "support/bits.h"
+#include "support/error.h"
+
+namespace scoria::engine {
+namespace {
+
+template <typename T>
+T read(const std::byte* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+DrawRange read_range(const Draw& draw, uint32_t number) {
+  if (!draw.indirect) return draw.range;
+  const std::byte* from = draw.indirect->commands + size_t{number} * draw.indirect->stride;
+  if (draw.indices.index_bytes == 0) {
+    const auto [count, instances, first, first_instance] = read<VkDrawIndirectCommand>(from);
+    return {count, instances, first, 0, first_instance};
+  }
+  const auto [count, instances, first, offset, first_instance] = read<VkDrawIndexedIndirectCommand>(from);
+  return {count, instances, first, offset, first_instance};
+}
+
+uint32_t count_ranges(const Draw& draw) {
+  if (!draw.indirect) return 1;
+  return std::min(draw.indirect->max_count, draw.indirect->count ? read<uint32_t>(draw.indirect->count) : UINT32_MAX);
+}
+
+// The place of the first restart from `first` on, or else `end`.
+template <typename Index>
+uint64_t find_restart(std::span<const std::byte> bytes, uint64_t first, uint64_t end) {
+  for (uint64_t place = first; place < std::min(end, bytes.size() / sizeof(Index)); ++place) {
+    if (read<Index>(&bytes[place * sizeof(Index)]) == static_cast<Index>(-1)) return place;
+  }
+  return end;
+}
+
+}  // namespace
+
+Splitter::Splitter(std::span<const Command> commands, uint32_t view_mask)
+    : commands_(commands), view_mask_(view_mask == 0 ? 1 : view_mask) {
+  find_primitives();
+}
+
+void Splitter::take(std::vector<Piece>& pieces) {
+  pieces.clear();
+  next_.starts_call = true;
+  for (int32_t room = 3 * max_job_primitives; room > 0 && !is_done();) {
+    const uint32_t cost = std::max<uint32_t>(topology_->step, 3);
+    const uint32_t count = next_.primitive_count = std::min(left_, divide_up<uint32_t>(room, cost));
+    room -= count * cost + topology_->span + (next_.starts_call ? fixed_function::step_lanes : 0);
+    pieces.push_back(next_);
+    next_.starts_call = false;
+    next_.first_primitive += count;
+    next_.first_id += count;
+    left_ -= count;
+    find_primitives();
+  }
+}
+
+// Each level starts the one below it afresh.
+void Splitter::find_primitives() {
+  while (left_ == 0 && (next_strip() || next_instance() || next_view() || next_range() || next_command())) {
+  }
+}
+
+bool Splitter::next_strip() {
+  const DrawRange& range = next_.range;
+  if (next_strip_start_ >= range.count) return false;
+  const uint64_t first = range.first + next_strip_start_;
+  uint64_t end = uint64_t{range.first} + range.count;
+  if (draw_ && draw_->state->primitive_restart) {
+    const auto& [bytes, index_bytes] = draw_->indices;
+    if (index_bytes == 1) end = find_restart<uint8_t>(bytes, first, end);
+    if (index_bytes == 2) end = find_restart<uint16_t>(bytes, first, end);
+    if (index_bytes == 4) end = find_restart<uint32_t>(bytes, first, end);
+  }
+  next_.strip_start = next_strip_start_;
+  next_.first_primitive = 0;
+  next_strip_start_ += end - first + 1;
+  left_ = topology_->primitives(end - first);
+  return true;
+}
+
+bool Splitter::next_instance() {
+  if (instances_left_ == 0) return false;
+  next_.instance = next_.range.instance_count - instances_left_--;
+  next_.first_id = 0;
+  next_strip_start_ = 0;
+  return true;
+}
+
+bool Splitter::next_view() {
+  if (views_left_ == 0) return false;
+  next_.view = std::countr_zero(views_left_);
+  next_.starts_call = true;
+  views_left_ &= views_left_ - 1;
+  instances_left_ = next_.range.instance_count;
+  return true;
+}
+
+bool Splitter::next_range() {
+  if (ranges_begun_ == range_count_) return false;
+  next_.draw_index = ranges_begun_++;
+  next_.range = draw_ ? read_range(*draw_, next_.draw_index) : DrawRange{.count = 1, .instance_count = 1};
+  next_strip_start_ = UINT64_MAX;
+  views_left_ = topology_->primitives(next_.range.count) == 0 ? 0 : view_mask_;
+  return true;
+}
+
+// A clear counts as a draw of one point.
+bool Splitter::next_command() {
+  if (commands_.empty()) return false;
+  next_.command = commands_.data();
+  commands_ = commands_.subspan(1);
+  draw_ = std::get_if<Draw>(next_.command);
+  const size_t topology = draw_ ? draw_->state->topology : VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+  if (topology >= std::size(topologies)) fail(ErrorKind::unsupported, "patches need tessellation, which is missing");
+  topology_ = &topologies[topology];
+  ranges_begun_ = 0;
+  range_count_ = draw_ ? count_ranges(*draw_) : 1;
+  return true;
+}
+
+}  // namespace scoria::engine

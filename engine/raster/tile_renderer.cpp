@@ -1,0 +1,185 @@
+#include "engine/raster/tile_renderer.h"
+
+#include <bit>
+
+#include "engine/raster/primitive_setup.h"
+#include "engine/raster/quad_list.h"
+#include "engine/transfer/clear.h"
+#include "ir/io.h"
+
+namespace scoria::engine {
+
+using fixed_function::FragmentCall;
+using fixed_function::Primitive;
+using fixed_function::Quad;
+using fixed_function::Row;
+
+struct TileRenderer::Buffers {
+  static constexpr size_t primitive_rows = 1024;
+  static constexpr size_t largest_primitive = sizeof(Primitive) / sizeof(Row) + 3 * (ir::max_locations + 4);
+
+  QuadList list;
+  std::array<Quad, tile_quads + 1> covered;
+  alignas(64) std::array<Row, primitive_rows + largest_primitive> primitives;
+};
+
+TileRenderer::TileRenderer() : buffers_(std::make_unique_for_overwrite<Buffers>()) {}
+TileRenderer::~TileRenderer() = default;
+
+}  // namespace scoria::engine
+
+SCORIA_BEGIN_AVX2
+namespace scoria::engine {
+
+class TileRenderer::Tile {
+ public:
+  Tile(const Job& job, int32_t x, int32_t y, Buffers& buffers, Worker& worker)
+      : job_(job),
+        box_{x * tile_width, y * tile_height, (x + 1) * tile_width, (y + 1) * tile_height},
+        buffers_(buffers),
+        worker_(worker),
+        free_rows_(buffers.primitives.data()) {}
+
+  void draw(const BinnedPrimitive& binned, const Bin& bin) {
+    const auto [left, top, right, bottom] = binned.bounds;
+    const Box box = box_ & Box{left, top, right, bottom};
+    if (!binned.vertices[0]) return clear(bin.clears[binned.source], box);
+
+    const DrawSetup& setup = bin.draws[binned.source];
+    const fixed_function::StageInterface& interface = setup.interface();
+    const uint32_t own_layer =
+        interface.extras_row == 0 ? 0 : std::bit_cast<uint32_t>(binned.vertices[0][interface.extras_row][1]);
+    const uint32_t layer = job_.target.view_mask != 0 ? setup.view : own_layer;
+    if (setup.draw != draw_ || layer != layer_) {
+      if (job_.target.view_mask == 0 && layer >= job_.target.layers) return;
+      bind(setup, layer);
+    }
+
+    Primitive& primitive = *new (free_rows_) Primitive;
+    const Shape shape = set_up(binned, bin, box_, primitive);
+    Quad* first = buffers_.covered.data();
+    const std::span<const Quad> quads(first, cover(shape, box, primitive, early_, first));
+    if (counts_early_) {
+      for (const Quad& quad : quads) passed_ += std::popcount(quad.coverage);
+    }
+    if (quads.empty() || !draw_->code->fragment) return;
+
+    primitive.layer = own_layer;
+    free_rows_ = set_up_varyings(binned, interface, primitive);
+    buffers_.list.add(quads);
+    if (buffers_.list.is_full() || free_rows_ > &buffers_.primitives[Buffers::primitive_rows]) shade();
+  }
+
+  uint64_t finish() {
+    shade();
+    return passed_;
+  }
+
+ private:
+  void clear(const BinnedClear& clear, const Box& box) {
+    shade();
+    const VkRect2D area = {{box.left, box.top}, {box.width(), box.height()}};
+    fill_surface(clear.surface.window(area, 0, clear.surface.layers), clear.texel);
+  }
+
+  void bind(const DrawSetup& setup, uint32_t layer) {
+    shade();
+    const Draw* before = std::exchange(draw_, setup.draw);
+    const bool same_layer = std::exchange(layer_, layer) == layer;
+    if (before && same_layer && before->state == draw_->state && before->code == draw_->code) return;
+
+    const RasterState& state = setup.state();
+    const bool tests_late = draw_->code->fragment && setup.interface().tests_late;
+    late_ = DepthStencil(job_.target, state, layer);
+    early_ = {state.samples, state.sample_mask, late_};
+    if (tests_late) early_.tests = setup.interface().may_reject_early ? late_.rehearsal() : DepthStencil();
+    counts_early_ = job_.counts_samples && !tests_late;
+
+    for (size_t i = 0; i < call_.targets.size(); ++i) {
+      const fixed_function::Surface& surface = job_.target.attachments[i];
+      std::byte* address = surface.address ? surface.address + size_t{layer} * surface.layer_pitch : nullptr;
+      call_.targets[i] = {address, surface.row_pitch, surface.sample_pitch};
+    }
+    call_.blend_constants = {state.blend_constants};
+    call_.view_index = setup.view;
+    call_.late_tests = !late_.is_idle() || job_.counts_samples ? run_late_tests : nullptr;
+    call_.tests = this;
+  }
+
+  void shade() {
+    if (buffers_.list.is_empty()) return;
+    const std::span<const Quad> quads = buffers_.list.take();
+    call_.quads = quads.data();
+    call_.quads_end = quads.data() + quads.size();
+    const codegen::Executable& function = *draw_->code->fragment;
+    function.call(draw_->resources, &call_, worker_.scratch(function.scratch_size()));
+    free_rows_ = buffers_.primitives.data();
+  }
+
+  // FragmentCall::late_tests.
+  static void run_late_tests(uint64_t tile, uint64_t first_quad, uint64_t mode, uint32_t* rows) noexcept {
+    const size_t lanes = mode & ~FragmentCall::shader_depth;
+    for (size_t lane = 0; lane < lanes; lane += 4) {
+      uint32_t* coverage = rows + lanes + lane;
+      const uint32_t* depth = mode & FragmentCall::shader_depth ? coverage + lanes : nullptr;
+      const Quad& quad = reinterpret_cast<const Quad*>(first_quad)[lane / 4];
+      store(coverage,
+            reinterpret_cast<Tile*>(tile)->test_late(quad, load<Int4>(coverage) & load<Int4>(rows + lane), depth));
+    }
+  }
+
+  static Int8 twice(Int4 lanes) { return __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3, 0, 1, 2, 3); }
+
+  // The quad is in both halves of a block, of which only its own is covered.
+  Int4 test_late(const Quad& quad, Int4 coverage, const void* shader_depth) {
+    const int32_t left = quad.x & -block_width;
+    const Int8 columns = lane_columns() + left;
+    const Int8 own = twice(coverage) & ((columns & -2) == quad.x);
+    Int8 passed = {};
+    for (uint32_t sample = 0; sample < early_.samples; ++sample) {
+      const Int8 covered = (own & 1 << sample) != 0;
+      if (signs(covered) == 0) continue;
+      const DepthPlane plane(*quad.primitive, sample_place(early_.samples, sample));
+      const Float8 depth =
+          shader_depth ? (Float8)twice(load<Int4>(shader_depth)) : plane.at(columns, lane_rows() + quad.y);
+      const Int8 lanes =
+          late_.test({static_cast<uint32_t>(left), quad.y, sample}, depth, covered, quad.primitive->front_facing);
+      passed_ += std::popcount(signs(lanes));
+      passed |= lanes & 1 << sample;
+    }
+    return __builtin_shufflevector(passed, passed, 0, 1, 2, 3) | __builtin_shufflevector(passed, passed, 4, 5, 6, 7);
+  }
+
+  const Job& job_;
+  const Box box_;
+  Buffers& buffers_;
+  Worker& worker_;
+  Row* free_rows_;
+  uint64_t passed_ = 0;
+
+  // What the quads in the list belong to.
+  const Draw* draw_ = nullptr;
+  uint32_t layer_ = 0;
+  Sampling early_;
+  DepthStencil late_;
+  bool counts_early_ = false;
+  FragmentCall call_;
+};
+
+uint64_t TileRenderer::render(const Job& job, int32_t tile_x, int32_t tile_y, Worker& worker) {
+  Tile tile(job, tile_x, tile_y, *buffers_, worker);
+  for (const Bin& bin : job.bins) {
+    if (!bin.tiles.contains(tile_x, tile_y)) continue;
+    const uint64_t* column = bin.column(tile_x);
+    const uint64_t* row = bin.row(tile_y);
+    for (uint32_t word = 0; word < bin.words; ++word) {
+      for (uint64_t bits = column[word] & row[word]; bits != 0; bits &= bits - 1) {
+        tile.draw(bin.primitives[64 * word + std::countr_zero(bits)], bin);
+      }
+    }
+  }
+  return tile.finish();
+}
+
+}  // namespace scoria::engine
+SCORIA_END_AVX2

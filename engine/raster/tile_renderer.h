@@ -1,0 +1,33 @@
+// Draws all that the bins hold for one tile, while the tile stays in cache.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "engine/raster/bins.h"
+#include "engine/worker_pool.h"
+
+namespace scoria::engine {
+
+// One thread's.
+class TileRenderer {
+ public:
+  TileRenderer();
+  ~TileRenderer();
+
+  struct Job {
+    const RenderTarget& target;
+    std::span<const Bin> bins;
+    bool counts_samples;
+  };
+  // Returns the number of samples that passed, if it is to count them.
+  uint64_t render(const Job& job, int32_t tile_x, int32_t tile_y, Worker& worker);
+
+ private:
+  class Tile;
+  struct Buffers;
+
+  std::unique_ptr<Buffers> buffers_;
+};
+
+}  // namespace scoria::engine
