@@ -18,7 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scoria" / "tidy"
-TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# From version 21 on, it does not search system headers, which took most of its time.
+TIDY = ["clang-tidy-22", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
 # Keeps comments, macros, spacing and #include lines, since checks read all of these.
 PREPROCESS = ["-E", "-fdirectives-only", "-C", "-dI", "-w"]
 
