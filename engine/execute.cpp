@@ -39,6 +39,11 @@ struct Executor {
     write_query_results(copy.queries, copy.destination, copy.layout);
   }
 
+  template <typename Operation>
+  void operator()(const command::Transfer<Operation>& command) const {
+    transfer(*command.operation, queue.routines(), workers);
+  }
+
   void operator()(const command::BeginRendering& begin) const { queue.rasterizer().set_target(*begin.target); }
   void operator()(const command::FinishDraws&) const {}
   void operator()(const command::BeginOcclusion&) const { queue.rasterizer().start_counting(); }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "icd/api/failure.h"
-#include "icd/api/structures.h"
 #include "icd/device/device.h"
 #include "icd/memory/device_memory.h"
 #include "support/bits.h"
@@ -92,6 +91,59 @@ VkSubresourceLayout Image::layout(const VkImageSubresource& subresource) const {
           .rowPitch = level.row_pitch,
           .arrayPitch = layer_pitch,
           .depthPitch = layer_pitch};
+}
+
+void api::create_image(Device& device, const VkImageCreateInfo& info, const VkAllocationCallbacks* callbacks,
+                       VkImage& image) {
+  if (const VkDeviceSize size = Image(info).size(); size > max_image_bytes) {
+    fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "{} bytes are more than maxResourceSize, {}", size, max_image_bytes);
+  }
+  image = device.create<Image>(callbacks, info);
+}
+
+void api::destroy_image(Device&, Image* image, const VkAllocationCallbacks* callbacks) { destroy(image, callbacks); }
+
+void api::get_image_memory_requirements(Device&, Image* image, VkMemoryRequirements& requirements) {
+  requirements = memory_requirements(image->size());
+}
+
+void api::get_image_memory_requirements2(Device&, const VkImageMemoryRequirementsInfo2& info,
+                                         VkMemoryRequirements2& requirements) {
+  write_memory_requirements(unwrap(info.image)->size(), requirements);
+}
+
+void api::get_device_image_memory_requirements(Device&, const VkDeviceImageMemoryRequirements& info,
+                                               VkMemoryRequirements2& requirements) {
+  write_memory_requirements(Image(*info.pCreateInfo).size(), requirements);
+}
+
+void api::get_image_subresource_layout(Device&, Image* image, const VkImageSubresource& subresource,
+                                       VkSubresourceLayout& layout) {
+  layout = image->layout(subresource);
+}
+
+void api::bind_image_memory(Device&, Image* image, DeviceMemory* memory, VkDeviceSize offset) {
+  image->bind(*memory, offset);
+}
+
+void api::bind_image_memory2(Device&, std::span<const VkBindImageMemoryInfo> infos) {
+  for (const VkBindImageMemoryInfo& info : infos) unwrap(info.image)->bind(*unwrap(info.memory), info.memoryOffset);
+}
+
+// No image is sparse.
+void api::get_image_sparse_memory_requirements(Device&, Image*,
+                                               OutArray<VkSparseImageMemoryRequirements> requirements) {
+  requirements.assign_none();
+}
+
+void api::get_image_sparse_memory_requirements2(Device&, const VkImageSparseMemoryRequirementsInfo2&,
+                                                OutArray<VkSparseImageMemoryRequirements2> requirements) {
+  requirements.assign_none();
+}
+
+void api::get_device_image_sparse_memory_requirements(Device&, const VkDeviceImageMemoryRequirements&,
+                                                      OutArray<VkSparseImageMemoryRequirements2> requirements) {
+  requirements.assign_none();
 }
 
 }  // namespace scoria::icd

@@ -1,42 +1,170 @@
-// What each format can be used for. There are no images, texel buffers or vertex buffers yet.
+// What each format can be used for. It follows by rule from the table of formats, and is the same for both tilings.
+#include <bit>
+
 #include "icd/api/structures.h"
-#include "icd/generated/entry_points.h"
+#include "icd/images/image.h"
+#include "icd/instance/physical_device.h"
 
 namespace scoria::icd {
 namespace {
 
-// Amber runs no script, not even one that only computes, unless this format has this feature, which Vulkan mandates.
-VkFormatProperties format_features(VkFormat format) {
-  if (format != VK_FORMAT_B8G8R8A8_UNORM) return {};
-  return {.optimalTilingFeatures = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT};
+using fixed_function::Encoding;
+using fixed_function::Format;
+using fixed_function::Numeric;
+using Features = VkFormatFeatureFlags2;
+
+constexpr Features without_format =
+    VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT | VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+constexpr Features attachment =
+    VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT;
+
+// Scaled formats and those of three whole channels are only for buffers.
+bool suits_images(const Format& format) {
+  return !format.is_color() || (!format.is_scaled() && std::has_single_bit(format.bytes));
+}
+
+bool suits_storage(const Format& format) {
+  return format.is_color() && suits_images(format) && format.encoding == Encoding::plain &&
+         format.numeric != Numeric::srgb;
+}
+
+// Floats can only be exchanged.
+bool suits_atomics(const Format& format) { return format.bytes == 4 && format.channels[0].bits == 32; }
+
+Features image_features(const Format& format) {
+  if (!suits_images(format)) return 0;
+  Features features = VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT |
+                      VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_BLIT_SRC_BIT;
+  if (!format.is_compressed()) features |= VK_FORMAT_FEATURE_2_BLIT_DST_BIT;
+  if (!format.is_integer()) {
+    features |=
+        VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_MINMAX_BIT;
+  }
+  if (format.has_depth()) features |= VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT;
+  if (!format.is_color()) return features | VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT;
+
+  if (format.encoding != Encoding::plain) return features;
+  features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
+  if (!format.is_integer()) features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
+  if (suits_storage(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | without_format;
+  if (suits_atomics(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT;
+  return features;
+}
+
+Features buffer_features(const Format& format) {
+  if (!format.is_color() || format.encoding != Encoding::plain || format.numeric == Numeric::srgb) return 0;
+  Features features = VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+  if (suits_images(format) || format.channels[0].bits == 32) features |= VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
+  if (suits_storage(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | without_format;
+  if (suits_atomics(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT;
+  return features;
+}
+
+struct FormatFeatures {
+  explicit FormatFeatures(VkFormat id) {
+    if (const Format* format = fixed_function::find_format(id)) {
+      image = image_features(*format);
+      buffer = buffer_features(*format);
+    }
+  }
+
+  // The older flags are the low 31.
+  VkFormatProperties narrow() const {
+    const auto low = [](Features features) { return static_cast<VkFormatFeatureFlags>(features & INT32_MAX); };
+    return {low(image), low(image), low(buffer)};
+  }
+
+  Features image = 0;
+  Features buffer = 0;
+};
+
+// With extended usage, an image may be used in any way that one of its views can.
+Features features_of_views(const Format& format, VkImageCreateFlags flags) {
+  Features features = image_features(format);
+  const bool has_plain_views = !format.is_compressed() || (flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT);
+  if (!(flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) || !format.is_color() || !has_plain_views) return features;
+  for (const Format& view : fixed_function::all_formats()) {
+    if (view.is_color() && view.bytes == format.bytes) features |= image_features(view);
+  }
+  return features;
+}
+
+bool allows_usage(Features features, VkImageUsageFlags usage) {
+  const auto allows = [&](VkImageUsageFlags use, Features any_of) { return !(usage & use) || (features & any_of); };
+  return allows(VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT) &&
+         allows(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT) &&
+         allows(VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT) &&
+         allows(VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT, attachment);
+}
+
+bool is_supported(const VkPhysicalDeviceImageFormatInfo2& info) {
+  constexpr VkImageCreateFlags lacking = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT |
+                                         VK_IMAGE_CREATE_SPARSE_ALIASED_BIT | VK_IMAGE_CREATE_PROTECTED_BIT;
+  const Format* format = fixed_function::find_format(info.format);
+  const auto* external = find_extension<const VkPhysicalDeviceExternalImageFormatInfo>(
+      info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
+  if (!format || !suits_images(*format) || (info.flags & lacking) || (external && external->handleType)) return false;
+  const auto* stencil =
+      find_extension<const VkImageStencilUsageCreateInfo>(info, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
+  return allows_usage(features_of_views(*format, info.flags), info.usage | (stencil ? stencil->stencilUsage : 0));
+}
+
+VkResult image_limits(const VkPhysicalDeviceLimits& limits, const VkPhysicalDeviceImageFormatInfo2& info,
+                      VkImageFormatProperties& properties) {
+  properties = {};
+  if (!is_supported(info)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  properties = {.maxExtent = {limits.maxImageDimension2D, limits.maxImageDimension2D, 1},
+                .maxArrayLayers = limits.maxImageArrayLayers,
+                .sampleCounts = VK_SAMPLE_COUNT_1_BIT,
+                .maxResourceSize = max_image_bytes};
+  if (info.type == VK_IMAGE_TYPE_1D) {
+    properties.maxExtent = {limits.maxImageDimension1D, 1, 1};
+  } else if (info.type == VK_IMAGE_TYPE_3D) {
+    properties.maxExtent = {limits.maxImageDimension3D, limits.maxImageDimension3D, limits.maxImageDimension3D};
+    properties.maxArrayLayers = 1;
+  } else if (info.tiling == VK_IMAGE_TILING_OPTIMAL && !(info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) &&
+             (FormatFeatures(info.format).image & attachment)) {
+    properties.sampleCounts = limits.framebufferColorSampleCounts;
+  }
+  properties.maxMipLevels = std::bit_width(properties.maxExtent.width);
+  return VK_SUCCESS;
 }
 
 }  // namespace
 
 void api::get_physical_device_format_properties(PhysicalDevice&, VkFormat format, VkFormatProperties& properties) {
-  properties = format_features(format);
+  properties = FormatFeatures(format).narrow();
 }
 
 void api::get_physical_device_format_properties2(PhysicalDevice&, VkFormat format, VkFormatProperties2& properties) {
-  const VkFormatProperties features = properties.formatProperties = format_features(format);
+  const FormatFeatures features(format);
+  properties.formatProperties = features.narrow();
   if (auto* wide = find_extension<VkFormatProperties3>(properties, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3)) {
-    wide->linearTilingFeatures = features.linearTilingFeatures;
-    wide->optimalTilingFeatures = features.optimalTilingFeatures;
-    wide->bufferFeatures = features.bufferFeatures;
+    wide->linearTilingFeatures = wide->optimalTilingFeatures = features.image;
+    wide->bufferFeatures = features.buffer;
   }
 }
 
-VkResult api::get_physical_device_image_format_properties(PhysicalDevice&, VkFormat, VkImageType, VkImageTiling,
-                                                          VkImageUsageFlags, VkImageCreateFlags,
+VkResult api::get_physical_device_image_format_properties(PhysicalDevice& device, VkFormat format, VkImageType type,
+                                                          VkImageTiling tiling, VkImageUsageFlags usage,
+                                                          VkImageCreateFlags flags,
                                                           VkImageFormatProperties& properties) {
-  properties = {};
-  return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  return image_limits(device.core_properties().limits,
+                      {.format = format, .type = type, .tiling = tiling, .usage = usage, .flags = flags}, properties);
 }
 
-VkResult api::get_physical_device_image_format_properties2(PhysicalDevice&, const VkPhysicalDeviceImageFormatInfo2&,
+VkResult api::get_physical_device_image_format_properties2(PhysicalDevice& device,
+                                                           const VkPhysicalDeviceImageFormatInfo2& info,
                                                            VkImageFormatProperties2& properties) {
-  properties.imageFormatProperties = {};
-  return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  if (auto* external = find_extension<VkExternalImageFormatProperties>(
+          properties, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES)) {
+    external->externalMemoryProperties = {};
+  }
+  if (auto* ycbcr = find_extension<VkSamplerYcbcrConversionImageFormatProperties>(
+          properties, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES)) {
+    ycbcr->combinedImageSamplerDescriptorCount = 1;
+  }
+  return image_limits(device.core_properties().limits, info, properties.imageFormatProperties);
 }
 
 void api::get_physical_device_sparse_image_format_properties(PhysicalDevice&, VkFormat, VkImageType,
