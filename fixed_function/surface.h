@@ -9,7 +9,7 @@
 
 namespace scoria::fixed_function {
 
-// In an image, the memory of each layer runs on to an even width and height, so that whole quads may be read and
+// In an image, the memory of each layer runs on to a whole number of 4x2 texels, so that such blocks may be read and
 // written back. No image is as large as 4 GiB.
 struct Surface {
   std::byte* address = nullptr;

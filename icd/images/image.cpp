@@ -16,7 +16,7 @@ constexpr VkDeviceSize over_read_bytes = 16;
 // Rows start on cache lines unless they are short, so that two threads seldom write to one line. Rows a large power
 // of two apart would all fall in the same few cache sets, but programs expect linear tiling to leave those unpadded.
 VkDeviceSize row_pitch_for(VkDeviceSize row_bytes, VkImageTiling tiling) {
-  if (tiling == VK_IMAGE_TILING_LINEAR || row_bytes < 4 * cache_line) return align_up(row_bytes, 4);
+  if (tiling == VK_IMAGE_TILING_LINEAR || row_bytes < 4 * cache_line) return row_bytes;
   const VkDeviceSize pitch = align_up(row_bytes, cache_line);
   return pitch % 2048 == 0 ? pitch + cache_line : pitch;
 }
@@ -44,13 +44,13 @@ Image::Image(const VkImageCreateInfo& info)
 
 void Image::lay_out_plane(VkImageAspectFlagBits aspect, VkImageTiling tiling) {
   const fixed_function::Format& texels = format_.plane(aspect);
-  const auto padded_blocks = [&](uint32_t length) { return align_up(divide_up(length, texels.block_side()), 2); };
+  const auto blocks = [&](VkDeviceSize length) { return divide_up(length, texels.block_side()); };
   for (uint32_t i = 0; i < level_count_; ++i) {
     const VkExtent3D size = extent(i);
     Level& level = planes_[aspect == VK_IMAGE_ASPECT_STENCIL_BIT][i];
     level.offset = align_up(size_, cache_line);
-    level.row_pitch = row_pitch_for(VkDeviceSize{padded_blocks(size.width)} * texels.bytes, tiling);
-    level.sample_pitch = level.row_pitch * padded_blocks(size.height);
+    level.row_pitch = row_pitch_for(align_up(blocks(size.width), 4) * texels.bytes, tiling);
+    level.sample_pitch = level.row_pitch * align_up(blocks(size.height), 2);
     size_ = level.offset + level.sample_pitch * samples_ * size.depth * layer_count_;
   }
 }
