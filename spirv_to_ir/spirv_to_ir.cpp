@@ -1,5 +1,7 @@
 #include "spirv_to_ir/spirv_to_ir.h"
 
+#include <fmt/format.h>
+
 #include "spirv_to_ir/body/functions.h"
 #include "spirv_to_ir/memory/buffer_arrays.h"
 #include "spirv_to_ir/memory/variables.h"
@@ -17,7 +19,9 @@ std::unique_ptr<ir::Shader> spirv_to_ir(std::span<const uint32_t> words, const O
     emit_initializers(context);
     resolve_buffer_selections(context);
   } catch (const Error& error) {
-    fail(error.kind(), "{}: {}", binary.describe_blamed(), error.what());
+    const bool lists_extensions = error.kind() == ErrorKind::unsupported && !binary.extensions.empty();
+    fail(error.kind(), "{}: {}{}", binary.describe_blamed(), error.what(),
+         lists_extensions ? fmt::format("; the module uses {}", fmt::join(binary.extensions, ", ")) : "");
   }
   return shader;
 }

@@ -6,6 +6,7 @@
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "spirv_to_ir/errors.h"
 
@@ -48,6 +49,8 @@ class Binary {
   // An error is blamed on the instruction that was read last, or on the one that this names.
   void blame(uint32_t offset) { blamed_ = offset; }
   std::string describe_blamed() const;
+  // Those that were read so far. They tell the user which feature an unsupported instruction belongs to.
+  std::vector<std::string_view> extensions;
 
  private:
   std::span<const uint32_t> words_;

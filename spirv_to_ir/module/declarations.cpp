@@ -35,7 +35,7 @@ bool read_preamble(Context& context, const Instruction& in, EntryPointDeclaratio
     case OpEntryPoint: declarations.entry_points.push_back(in); break;
     case OpExecutionMode:
     case OpExecutionModeId: declarations.execution_modes.push_back(in); break;
-    case OpExtension:
+    case OpExtension: context.binary.extensions.push_back(in.string(0)); break;
     case OpNop: break;
     default: return false;
   }

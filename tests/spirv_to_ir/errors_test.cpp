@@ -67,7 +67,7 @@ TEST_CASE("a damaged binary is refused") {
   check_refused(with_word(good, 3, 4), invalid_input, "bound of 4");
   check_refused(with_word(good, load, 61), invalid_input, "the word count is 0");
   check_refused(with_word(good, load, 0xffff003d), invalid_input, "past the end");
-  check_refused(with_word(good, offset_of(good, spv::Op::OpCapability), 0x2fff0), invalid_input, "no opcode 65520");
+  check_refused(with_word(good, offset_of(good, spv::Op::OpCapability), 0x2fff0), unsupported, "65520 is unknown");
   check_refused(with_word(good, offset_of(good, spv::Op::OpTypeStruct), 0x1001e), invalid_input, "operand is missing");
   check_refused({good.begin(), good.end() - 1}, invalid_input, "ends inside a function");
   check_refused(good, invalid_input, "no entry point named \"start\"", {.entry_point = "start"});
@@ -132,12 +132,32 @@ TEST_CASE("unstructured control flow and recursion are refused") {
 }
 
 TEST_CASE("what is not supported is named") {
-  check_refused(glsl("layout(binding = 3, r32ui) uniform uimage2D picture; void main() { put(imageSize(picture).x); }"),
-                unsupported, "(picture) is an image");
-  check_refused(assembly({.main = "%x = OpDPdx %float %u0  OpReturn"}), unsupported, "OpDPdx is not supported");
   check_refused(assembly({.modes = "OpExecutionMode %main RoundingModeRTZ 32"}), unsupported, "RoundingModeRTZ");
   check_refused(assembly({.modes = "OpExecutionMode %main DenormFlushToZero 32"}), unsupported, "DenormFlushToZero");
-  check_refused(assembly({}), unsupported, "only compute", {.stage = ir::Stage::fragment});
+  using enum shader_source::GlslStage;
+  check_refused(stage_glsl(geometry, "layout(points) in; layout(points, max_vertices = 1) out; void main() {}"),
+                unsupported, "geometry shaders");
+  check_refused(stage_glsl(fragment, R"(#extension GL_ARB_sparse_texture2 : enable
+                  layout(binding = 0) uniform sampler2D t; void main() { vec4 c; sparseTextureARB(t, vec2(0), c); })"),
+                unsupported, "OpImageSparseSampleImplicitLod");
+  check_refused(stage_glsl(fragment, R"(#extension GL_EXT_fragment_shading_rate : enable
+                  void main() { int rate = gl_ShadingRateEXT; })"),
+                unsupported, "the module uses SPV_KHR_fragment_shading_rate");
+}
+
+TEST_CASE("a stage may use only what it has") {
+  check_refused(assembly({}), invalid_input, "for this stage", {.stage = ir::Stage::fragment});
+  check_refused(assembly({.main = "%x = OpDPdx %float %u0  OpReturn"}), invalid_input, "only a fragment shader");
+  check_refused(assembly({.main = "OpKill"}), invalid_input, "only a fragment shader");
+  const auto as_vertex_shader = [](std::string_view source) {
+    const Spirv spirv = stage_glsl(shader_source::GlslStage::fragment, source);
+    return with_word(spirv, offset_of(spirv, spv::Op::OpEntryPoint) + 1, 0);
+  };
+  check_refused(as_vertex_shader("void main() { vec4 c = gl_FragCoord; }"), invalid_input, "which this stage lacks");
+  check_refused(as_vertex_shader("layout(binding = 0) uniform sampler1D t; void main() { texture(t, 0.0); }"),
+                invalid_input, "only a fragment shader");
+  check_refused(as_vertex_shader("layout(location = 30) in mat3 m; void main() { vec3 c = m[0]; }"), over_limit,
+                "the number of locations is 33");
 }
 
 TEST_CASE("sizes past a limit are refused") {

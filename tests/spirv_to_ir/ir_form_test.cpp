@@ -3,7 +3,12 @@
 
 #include <algorithm>
 
+#include "ir/passes/io/passes.h"
+#include "ir/passes/lower/passes.h"
+#include "ir/passes/optimize/passes.h"
+#include "ir/validate.h"
 #include "ir/walk.h"
+#include "tests/ir/pass_check.h"
 #include "tests/spirv_to_ir/examples/example.h"
 
 namespace scoria::spirv {
@@ -20,6 +25,59 @@ std::vector<const ir::Instr*> find(const ir::Shader& shader, std::initializer_li
     if (std::ranges::count(ops, instr.op) && !is_private) found.push_back(&instr);
   });
   return found;
+}
+
+void check_lowered(const Spirv& spirv, std::string_view expected) {
+  const std::unique_ptr<ir::Shader> owner = spirv_to_ir(spirv, {});
+  ir::Shader& shader = *owner;
+  ir::validate(shader);
+  ir::lower_returns(shader);
+  ir::inline_functions(shader);
+  ir::Impl& impl = ir::get_entrypoint(shader);
+  ir::lower_terminate(shader, impl);
+  ir::propagate_invariant(shader, impl);
+  ir::lower_io_to_temporaries(shader, impl, {.outputs = true});
+  ir::lower_system_values(shader, impl, {});
+  ir::lower_io_to_slots(shader, impl);
+  ir::PassRunner runner;
+  ir::optimize(shader, impl, runner);
+  ir::remove_dead_variables(shader);
+  ir::check_shader(shader, expected);
+}
+
+TEST_CASE("vertex and fragment shaders become slots and image operations") {
+  for (const StageExample& example : stage_examples()) {
+    INFO(example.behaviour);
+    check_lowered(example.spirv, example.lowered);
+  }
+}
+
+TEST_CASE("an output keeps its initialiser, and an image may pass through a select") {
+  check_lowered(shader_source::assemble(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %unused %out %a %b
+    OpName %main "main"
+    OpDecorate %unused Location 0  OpDecorate %out Location 1
+    OpDecorate %a DescriptorSet 0  OpDecorate %a Binding 0  OpDecorate %b DescriptorSet 0  OpDecorate %b Binding 1
+    %void = OpTypeVoid  %function = OpTypeFunction %void  %bool = OpTypeBool
+    %uint = OpTypeInt 32 0  %seven = OpConstant %uint 7  %out_ptr = OpTypePointer Output %uint
+    %image = OpTypeImage %uint Buffer 0 0 0 2 R32i  %image_ptr = OpTypePointer UniformConstant %image
+    %unused = OpVariable %out_ptr Output %seven  %out = OpVariable %out_ptr Output
+    %a = OpVariable %image_ptr UniformConstant  %b = OpVariable %image_ptr UniformConstant
+    %main = OpFunction %void None %function  %entry = OpLabel
+    %helps = OpIsHelperInvocationEXT %bool  %x = OpLoad %image %a  %y = OpLoad %image %b
+    %chosen = OpSelect %image %helps %x %y
+    %texel = OpImageRead %uint %chosen %seven SignExtend
+    OpStore %out %texel  OpReturn  OpFunctionEnd)"),
+                R"(shader stage=fragment
+    %helps = is_helper
+    %x = descriptor 0; %y = descriptor 0 binding=1
+    %chosen = select %helps, %x, %y
+    %read:32x4 = image_read load dimension=buffer texel_type=signed %chosen, 0, 7
+    %texel = extract %read
+    store_output 7 slot=0 flags=integer
+    store_output %texel slot=1 flags=integer)");
 }
 
 TEST_CASE("names and source lines are kept") {

@@ -1,4 +1,4 @@
-// propagate_invariant and lower_io_to_temporaries.
+// propagate_invariant, lower_io_to_temporaries and lower_io_to_slots.
 #include <string>
 
 #include "ir/passes/io/passes.h"
@@ -182,6 +182,27 @@ TEST_CASE("tessellation control shaders, unused outputs and the spaces not chose
   check_unchanged(lower_outputs, "shader stage=tessellation_control;" + stores);
   check_unchanged(lower_inputs, stores);
   check_unchanged(lower_outputs, "variable @o output size=4; variable @i input size=4; %i = variable_ptr @i");
+}
+
+TEST_CASE("a row runs on into the next slot, and of two stores to a word the later stands") {
+  check_pass(lower_io_to_slots, R"(shader stage=vertex
+    variable @in input size=24 location=2
+    variable @a output size=4 location=1 component=3
+    variable @b output size=4 location=1 component=3 scalar_type=signed
+    %in = variable_ptr @in; %p = ptr_offset input %in offset=12
+    %v:32x3 = load input %p; %x = extract %v; %z = extract %v component=2
+    %a = variable_ptr @a; store output %a, %x
+    %b = variable_ptr @b; store output %b, %z)",
+             R"(shader stage=vertex
+    %x = load_input slot=2 component=3; %z = load_input slot=3 component=1
+    store_output %z slot=1 component=3 flags=integer)");
+}
+
+TEST_CASE("lower_io_to_slots refuses outputs that have no temporaries") {
+  const auto shader =
+      parse_valid("shader stage=vertex; variable @o output size=4; %p = variable_ptr @o; load output %p");
+  CHECK_THROWS_WITH_AS(lower_io_to_slots(*shader, get_entrypoint(*shader)), doctest::Contains("reads an output"),
+                       Error);
 }
 
 }  // namespace

@@ -57,6 +57,18 @@ std::vector<Example> memory_examples();
 std::vector<Example> parallel_examples();
 std::vector<Example> all_examples();
 
+// What follows a prelude that enables extensions.
+Spirv stage_glsl(shader_source::GlslStage stage, std::string_view source);
+
+// A vertex or fragment shader. Its descriptors are in example_bindings.
+struct StageExample {
+  std::string_view behaviour;
+  Spirv spirv;
+  std::string_view lowered;
+};
+
+std::vector<StageExample> stage_examples();
+
 // Binding 2 is an array of the input and the output, and binding 3 the reverse.
 // The push constants hold the input's address, and then 42.
 std::vector<ir::BindingLayout> example_bindings();
