@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "icd/api/failure.h"
+#include "icd/api/structures.h"
 #include "icd/device/device.h"
 #include "icd/memory/device_memory.h"
+#include "icd/wsi/swapchain.h"
 #include "support/bits.h"
 
 namespace scoria::icd {
@@ -127,7 +129,15 @@ void api::bind_image_memory(Device&, Image* image, DeviceMemory* memory, VkDevic
 }
 
 void api::bind_image_memory2(Device&, std::span<const VkBindImageMemoryInfo> infos) {
-  for (const VkBindImageMemoryInfo& info : infos) unwrap(info.image)->bind(*unwrap(info.memory), info.memoryOffset);
+  for (const VkBindImageMemoryInfo& info : infos) {
+    const auto* presentable = find_extension<const VkBindImageMemorySwapchainInfoKHR>(
+        info, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+    if (presentable && presentable->swapchain) {
+      unwrap(presentable->swapchain)->bind(*unwrap(info.image), presentable->imageIndex);
+    } else {
+      unwrap(info.image)->bind(*unwrap(info.memory), info.memoryOffset);
+    }
+  }
 }
 
 // No image is sparse.
