@@ -55,9 +55,14 @@ Exit codes, besides the program's own:
   127  the program is not found)"},
 
     {"scoria compile", "Compile shaders as the driver would, and show the work",
-     R"(Takes SPIR-V (.spv), SPIR-V text (.spvasm) and GLSL (.comp), and folders of them. The
-pipeline layout is derived from each module's bindings. A shader that is refused does not stop the
-others, and gives exit code 1.
+     R"(Takes SPIR-V (.spv), SPIR-V text (.spvasm) and GLSL (.comp, .vert, .frag), and folders of them.
+The pipeline layout is derived from each module's bindings. A shader that is refused does not stop
+the others, and gives exit code 1.
+
+A vertex or fragment shader is compiled alone, and keeps all its outputs and inputs. With --link, two
+files make one pipeline; of more files, or of a folder, those of the same name do, such as sky.vert
+and sky.frag. Attributes have 32-bit components, and float colours go to R8G8B8A8_UNORM, unless flags
+say otherwise.
 
 With nothing else chosen, it shows the statistics of one shader, or a line for each of several.
 
@@ -65,6 +70,7 @@ Examples:
   scoria compile blur.comp --asm
   scoria compile blur.spv --entry horizontal --spec RADIUS=4 --spec 1=0.5 --subgroup-size 32
   scoria compile blur.comp --ir-after unroll_loops --time
+  scoria compile --link sky.vert sky.frag --attachment 0=B8G8R8A8_SRGB --blend alpha --asm
   scoria compile shaders/ --json
   scoria compile shaders/ -o new.cache && scoria cache diff old.cache new.cache)"},
 

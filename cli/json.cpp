@@ -11,6 +11,7 @@
 #include "cli/terminal.h"
 #include "pipeline/cache/report.h"
 #include "pipeline/cache/storage.h"
+#include "pipeline/stages.h"
 #include "support/comma_list.h"
 
 namespace scoria::cli {
@@ -45,28 +46,46 @@ Json listing_json(const Listing& listing) {
     const Json instructions = array_of(part.instructions, [](const codegen::DisassembledInstruction& instruction) {
       return Json{{"offset", instruction.offset}, {"text", instruction.text}};
     });
-    return {{"file", part.file}, {"line", part.line}, {"source", part.source}, {"instructions", instructions}};
+    return {{"stage", part.stage},
+            {"file", part.file},
+            {"line", part.line},
+            {"source", part.source},
+            {"instructions", instructions}};
+  });
+}
+
+void add_code(Json& json, const pipeline::Code& code) {
+  json["workgroup_size"] = code.stages[0].binary.workgroup_size;
+  json["statistics"] = object_of(total_statistics(code));
+  json["stages"] = array_of(code.stages, [](const pipeline::StageCode& stage) {
+    return Json{{"stage", pipeline::kind_of(stage.stage).name}, {"statistics", object_of(stage.binary.statistics)}};
   });
 }
 
 Json pass_json(const PassRun& pass) {
-  Json json = {{"name", pass.name}, {"changed", pass.changed}, {"microseconds", pass.microseconds}};
+  Json json = {
+      {"name", pass.name}, {"stage", pass.stage}, {"changed", pass.changed}, {"microseconds", pass.microseconds}};
   if (pass.ir) json["ir"] = *pass.ir;
   return json;
 }
 
 Json shader_json(const ShaderReport& report, const Views& views) {
-  Json json = {{"path", report.path.native()}, {"status", name_of(report.status)}};
+  Json json = {{"path", report.paths[0].native()},
+               {"paths", array_of(report.paths, [](const Path& path) { return path.native(); })},
+               {"status", name_of(report.status)}};
   if (views.times || !views.ir_after.empty()) json["passes"] = array_of(report.passes, pass_json);
   if (report.status != CompileStatus::compiled) {
     json["error"] = report.error;
     return json;
   }
   json["key"] = object_of(report.entry.description.key);
-  json["workgroup_size"] = report.entry.binary.workgroup_size;
-  json["statistics"] = object_of(report.entry.binary.statistics);
+  add_code(json, report.entry.code);
   json["microseconds"] = report.microseconds();
-  if (views.final_ir) json["ir"] = report.final_ir;
+  size_t stage = 0;
+  for (const auto& [kind, text] : report.final_ir) {
+    json["ir"] = json.value("ir", "") + text;
+    json["stages"][stage++]["ir"] = text;
+  }
   if (views.disassembly) json["disassembly"] = listing_json(report.listing);
   return json;
 }
@@ -116,6 +135,7 @@ Json listed_json(const ListedEntry& entry) {
   json["id"] = entry.id;
   json["source_name"] = entry.source_name;
   json["entry_point"] = entry.entry_point;
+  json["stage_names"] = entry.stages;
   json["device"] = entry.device;
   json["build"] = entry.build;
   json["code_bytes"] = entry.code_bytes;
@@ -127,12 +147,11 @@ Json label_json(const cache::Description& entry) {
 }
 
 Json shown_json(const ShownEntry& shown) {
-  const auto& [description, binary] = shown.entry;
+  const auto& [description, code] = shown.entry;
   Json json = label_json(description);
   json["stripped_spirv"] = to_string(description.stripped_spirv);
   json["key"] = object_of(description.key);
-  json["workgroup_size"] = binary.workgroup_size;
-  json["statistics"] = object_of(binary.statistics);
+  add_code(json, code);
   json["disassembly"] = listing_json(shown.listing);
   if (!shown.listing_error.empty()) json["disassembly_error"] = shown.listing_error;
   return json;

@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/terminal.h"
 #include "ir/limits.h"
+#include "pipeline/stages.h"
 #include "tool_support/files.h"
 #include "tool_support/text.h"
 
@@ -40,9 +42,7 @@ class SourceLines {
   std::vector<std::vector<std::string_view>> lines_;  // Of each file.
 };
 
-}  // namespace
-
-Listing make_listing(const codegen::Backend& backend, const codegen::Binary& binary, Sources sources) {
+Listing list_binary(const codegen::Backend& backend, const codegen::Binary& binary, Sources sources) {
   const SourceLines source_lines(binary.files, std::move(sources));
   Listing listing;
   auto next = binary.lines.begin();
@@ -55,24 +55,60 @@ Listing make_listing(const codegen::Backend& backend, const codegen::Binary& bin
   return listing;
 }
 
+}  // namespace
+
+Listing make_listing(const codegen::Backend& backend, const pipeline::Code& code, const Sources& sources) {
+  Listing listing;
+  for (const auto& [stage, binary] : code.stages) {
+    for (ListingPart& part : list_binary(backend, binary, sources)) {
+      listing.emplace_back(std::move(part)).stage = pipeline::kind_of(stage).name;
+    }
+  }
+  return listing;
+}
+
+std::vector<codegen::Statistic> total_statistics(const pipeline::Code& code) {
+  std::vector<codegen::Statistic> totals;
+  for (const pipeline::StageCode& stage : code.stages) {
+    for (const auto& [name, value] : stage.binary.statistics) {
+      auto total = std::ranges::find(totals, name, &codegen::Statistic::name);
+      if (total == totals.end()) total = totals.insert(total, {name});
+      total->value = name == "execution_width" ? std::max(total->value, value) : total->value + value;
+    }
+  }
+  return totals;
+}
+
 void print_listing(const Listing& listing) {
+  std::string_view stage;
   for (const ListingPart& part : listing) {
+    const bool starts_stage = std::exchange(stage, part.stage) != part.stage;
+    if (starts_stage && listing.front().stage != listing.back().stage) print_line("; the {} stage", stage);
     if (part.line != 0) {
       const std::string place = fmt::format("{}:{}", Path(part.file).filename().native(), part.line);
       print_line("; {}{}{}", place, part.source.empty() ? "" : "  ", part.source);
-    } else if (&part != &listing.front()) {
+    } else if (!starts_stage) {
       print_line("; no source line");
     }
     for (const auto& [offset, text] : part.instructions) print_line("{:6x}  {}", offset, text);
   }
 }
 
-void print_statistics(std::span<const codegen::Statistic> statistics) {
+void print_statistics(const pipeline::Code& code) {
   std::vector<Row> rows;
-  for (const auto& [name, value] : statistics) {
-    rows.push_back({"  " + name, std::to_string(value), std::string(codegen::describe_statistic(name))});
+  if (code.stages.size() > 1) {
+    Row& heading = rows.emplace_back(1);
+    for (const pipeline::StageCode& stage : code.stages) heading.emplace_back(pipeline::kind_of(stage.stage).name);
   }
-  print_table("<><", std::move(rows));
+  for (const codegen::Statistic& total : total_statistics(code)) {
+    Row& row = rows.emplace_back(1, "  " + total.name);
+    for (const pipeline::StageCode& stage : code.stages) {
+      const auto own = std::ranges::find(stage.binary.statistics, total.name, &codegen::Statistic::name);
+      row.push_back(own == stage.binary.statistics.end() ? "" : std::to_string(own->value));
+    }
+    row.emplace_back(codegen::describe_statistic(total.name));
+  }
+  print_table('<' + std::string(code.stages.size(), '>') + '<', std::move(rows));
 }
 
 }  // namespace scoria::cli

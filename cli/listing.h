@@ -1,4 +1,5 @@
-// A binary as people read it: its statistics, and its instructions beside the source lines that they come from.
+// A pipeline's code as people read it: its statistics, and its instructions beside the source lines that they come
+// from.
 #pragma once
 
 #include <map>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "codegen/backend.h"
+#include "pipeline/code.h"
 
 namespace scoria::cli {
 
@@ -19,14 +21,19 @@ struct ListingPart {
   uint32_t line = 0;   // 0 is unknown.
   std::string source;  // Empty if the file's text is not at hand.
   std::vector<codegen::DisassembledInstruction> instructions;
+  std::string_view stage;
 };
 
 using Listing = std::vector<ListingPart>;
 
 // A file that `sources` lacks is read from the disk, if it is there.
-Listing make_listing(const codegen::Backend& backend, const codegen::Binary& binary, Sources sources = {});
+Listing make_listing(const codegen::Backend& backend, const pipeline::Code& code, const Sources& sources = {});
+
+// The sums over its stages, but the greatest of their widths.
+std::vector<codegen::Statistic> total_statistics(const pipeline::Code& code);
 
 void print_listing(const Listing& listing);
-void print_statistics(std::span<const codegen::Statistic> statistics);
+// With a column for each stage.
+void print_statistics(const pipeline::Code& code);
 
 }  // namespace scoria::cli

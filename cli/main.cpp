@@ -47,13 +47,19 @@ CLI::Option* add_list(CLI::App& command, const std::string& name, const std::fun
   return command.add_option_function<Words>(name, set, help)->allow_extra_args(false);
 }
 
+CLI::Option* add_list(CLI::App& command, const std::string& name, Words& values, const std::string& help) {
+  return add_list(
+      command, name, [&values](const Words& given) { values = given; }, help);
+}
+
 void add_device(CLI::App& command, std::string& device, const std::string& help) {
   command.add_option("-d,--device", device, help)->type_name("NAME");
 }
 
 void add_state_options(CLI::App& command, StateOptions& state) {
   add_device(command, state.device, "The device to compile for; by default, cpu");
-  command.add_option("-e,--entry", state.entry_point, "The entry point; by default, the only one, or main")
+  add_list(command, "-e,--entry", state.entry_points,
+           "The entry point, or one for each linked stage; by default, the only one, or main")
       ->type_name("NAME");
   const auto specialize = [&state](const Words& assignments) {
     for (const std::string_view text : assignments) {
@@ -65,17 +71,32 @@ void add_state_options(CLI::App& command, StateOptions& state) {
   };
   add_list(command, "-s,--spec", specialize, "Set a specialization constant, by name or id; 0x gives raw bits")
       ->type_name("NAME=VALUE");
-  command.add_option("--subgroup-size", state.subgroup_size, "The required subgroup size")->type_name("N");
+  command.add_option("--subgroup-size", state.subgroup_size, "The required subgroup size of compute shaders")
+      ->type_name("N");
   command.add_option("--options", state.options, "Compile options")->type_name("LIST")->envname("SCORIA_OPTIONS");
+}
+
+void add_graphics_options(CLI::App& command, GraphicsOptions& graphics) {
+  add_list(command, "--attribute", graphics.attributes, "The format of the vertex attribute at a location")
+      ->type_name("N=FORMAT");
+  add_list(command, "--attachment", graphics.attachments, "The format of a colour attachment, or `none`")
+      ->type_name("N=FORMAT");
+  command.add_option("--blend", graphics.blend, "off, alpha, premultiplied, add, or SOURCE,DESTINATION[,OP]")
+      ->type_name("MODE");
+  command.add_option("--samples", graphics.samples, "The samples in a pixel: 1 or 4")->type_name("N");
+  command.add_flag("--sample-shading", graphics.sample_shading, "Shade each sample");
+  command.add_flag("--alpha-to-coverage", graphics.alpha_to_coverage, "Turn the first colour's alpha into coverage");
+  command.add_flag("--points", graphics.points, "Compile for drawing points");
 }
 
 void add_compile(CLI::App& app, Action& action) {
   auto [command, options] = add_command(app, "compile", compile, action);
   add_paths(command, "shaders", options.paths, "Files, and folders of them")->required();
   add_state_options(command, options.state);
+  command.add_flag("--link", options.state.link, "Compile a vertex and a fragment shader as one pipeline");
+  add_graphics_options(command, options.state.graphics);
   Views& views = options.views;
-  const auto choose_passes = [&views](const Words& names) { views.ir_after = names; };
-  add_list(command, "--ir-after", choose_passes, "Show the IR after these passes, or after `all` that change it")
+  add_list(command, "--ir-after", views.ir_after, "Show the IR after these passes, or after `all` that change it")
       ->delimiter(',')
       ->type_name("PASS");
   command.add_flag("--ir", views.final_ir, "Show the final IR");
@@ -89,8 +110,7 @@ void add_compile(CLI::App& app, Action& action) {
 void add_opt(CLI::App& app, Action& action) {
   auto [command, options] = add_command(app, "opt", opt, action);
   add_path(command, "input", options.input, "A file of IR text; by default, stdin");
-  const auto choose_passes = [&passes = options.passes](const Words& lists) { passes = lists; };
-  add_list(command, "-p,--passes", choose_passes, "The passes to run, in order")->type_name("LIST");
+  add_list(command, "-p,--passes", options.passes, "The passes to run, in order")->type_name("LIST");
   add_device(command, options.device, "The device to lower for; by default, cpu");
   add_path(command, "-o,--output", options.output, "Write the IR here, and not to stdout");
   add_path(command, "--producer", options.producer, "For linking, the IR of the stage before");

@@ -35,3 +35,16 @@ add_custom_command(
   VERBATIM)
 target_sources(scoria_pipeline PRIVATE ${operand_kinds})
 set_source_files_properties(cache/spirv/stripped_hash.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
+# The names of Vulkan's enumerators, for a key as text.
+find_package(Vulkan REQUIRED)
+find_file(VULKAN_REGISTRY vk.xml HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry REQUIRED)
+set(enum_names ${CMAKE_CURRENT_BINARY_DIR}/enum_names.inc)
+set(generator ${CMAKE_CURRENT_SOURCE_DIR}/cache/enum_names.py)
+add_custom_command(
+  OUTPUT ${enum_names}
+  COMMAND Python3::Interpreter -B ${generator} ${VULKAN_REGISTRY} ${enum_names}
+  DEPENDS ${generator} ${VULKAN_REGISTRY}
+  VERBATIM)
+target_sources(scoria_pipeline PRIVATE ${enum_names})
+set_source_files_properties(cache/key_fields.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

@@ -26,8 +26,8 @@ void check_pass(std::string_view name, const ir::Shader& shader, const std::stri
   } catch (const Error& error) {
     fail(ErrorKind::internal, "{} left invalid IR: {}", name, error.what());
   }
-  // The front end always counts as a change, though an empty main prints as no shader does.
-  if (name != "spirv_to_ir" && changed != (ir::print_shader(shader) != text_before)) {
+  // These always count as a change: an empty main prints as no shader does, and packing works on two shaders at once.
+  if (name != "spirv_to_ir" && name != "pack_varyings" && changed != (ir::print_shader(shader) != text_before)) {
     fail(ErrorKind::internal, "{} claims that it changed {}, which is untrue", name, changed ? "the IR" : "nothing");
   }
 }
@@ -41,7 +41,10 @@ void Diagnostics::before(std::string_view name, const ir::Shader& shader) {
 }
 
 void Diagnostics::after(std::string_view name, const ir::Shader& shader, bool changed) {
-  if (debug_enabled(DebugFlag::time)) times_ += time_line(name, Clock::now() - pass_start_);
+  if (debug_enabled(DebugFlag::time)) {
+    const Clock::duration time = Clock::now() - pass_start_;
+    times_.push_back({shader.info.stage, std::string(name), time});
+  }
   observer_.after(name, shader, changed);
   if (changed && debug_enabled(DebugFlag::passes)) {
     print_section(fmt::format("after {}", name), shader, ir::print_shader(shader));
@@ -49,9 +52,20 @@ void Diagnostics::after(std::string_view name, const ir::Shader& shader, bool ch
   if (checked_build) check_pass(name, shader, text_before_, changed);
 }
 
+std::string Diagnostics::time_table(ir::Stage stage) const {
+  std::string table;
+  Clock::duration total = {};
+  for (const PassTime& pass : times_) {
+    if (pass.stage != stage) continue;
+    table += time_line(pass.name, pass.time);
+    total += pass.time;
+  }
+  return table + time_line("total", total);
+}
+
 void Diagnostics::report(const ir::Shader& shader, const codegen::Backend& backend,
                          const codegen::Binary& binary) const {
-  if (debug_enabled(DebugFlag::time)) print_section("time", shader, times_ + time_line("total", Clock::now() - start_));
+  if (debug_enabled(DebugFlag::time)) print_section("time", shader, time_table(shader.info.stage));
   if (debug_enabled(DebugFlag::ir)) print_section("final IR", shader, ir::print_shader(shader));
   if (debug_enabled(DebugFlag::assembly)) {
     std::string text;

@@ -1,37 +1,168 @@
+// Only the shared form is made with rewrites that may change a float's bits. So a shader gives the same bits in every
+// pipeline, as Vulkan's rules of invariance ask.
 #include "pipeline/lower.h"
 
+#include <bit>
+
+#include "fixed_function/formats/format.h"
+#include "fixed_function/stages/fuse.h"
 #include "ir/passes/io/passes.h"
+#include "ir/passes/io/slot_passes.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "pipeline/options.h"
+#include "support/bits.h"
+
+// Runs a pass under its own name, on `shader` and any further arguments.
+#define RUN(pass, ...) runner.run(#pass, shader, [&] { return ir::pass(shader __VA_OPT__(, ) __VA_ARGS__); })
 
 namespace scoria::pipeline {
+namespace {
 
-void lower_shader(ir::Shader& shader, const Key& key, const ir::LoweringOptions& target, ir::PassRunner& runner) {
-// Runs a pass under its own name, on the shader and any further arguments.
-#define RUN(pass, ...) runner.run(#pass, shader, [&] { return ir::pass(shader __VA_OPT__(, ) __VA_ARGS__); })
-  const Options options = parse_options(key.options);
+using fixed_function::ColorState;
+using fixed_function::Numeric;
 
+void sweep(ir::Shader& shader, ir::PassRunner& runner) {
+  if (RUN(remove_dead_code, ir::get_entrypoint(shader))) RUN(remove_dead_variables);
+}
+
+// Blending into a UNORM attachment must see its source in [0, 1].
+bool needs_clamp(const ColorState& color) {
+  const Numeric numeric = fixed_function::format_of(color.format).numeric;
+  return color.blends() && (numeric == Numeric::unorm || numeric == Numeric::srgb);
+}
+
+void apply_fragment_state(ir::Shader& shader, const GraphicsState& state, const Options& options,
+                          ir::PassRunner& runner) {
+  ir::Impl& impl = ir::get_entrypoint(shader);
+  std::vector<uint32_t> attachments;
+  uint32_t clamped = 0;
+  for (const ColorState& color : state.fragment.colors) {
+    if (options.clamp_color || needs_clamp(color)) clamped |= 1U << attachments.size();
+    attachments.push_back(color.attachment);
+  }
+  const bool compacted = RUN(compact_render_targets, impl, {attachments, state.fragment.alpha_to_coverage != 0});
+  if (clamped != 0) RUN(lower_clamp_color_outputs, impl, clamped);
+  const bool has_sprites = state.draws_points && options.point_sprite != 0 &&
+                           RUN(lower_texcoord_replace_late, impl, options.point_sprite, true);
+  if (compacted || has_sprites) sweep(shader, runner);
+}
+
+void fold_inputs(ir::Shader& shader, const ir::Shader& producer, ir::PassRunner& runner) {
+  ir::Impl& impl = ir::get_entrypoint(shader);
+  if (!RUN(fold_outputs_into_inputs, impl, producer)) return;
+  RUN(simplify, impl);
+  sweep(shader, runner);
+}
+
+// With no consumer, or a fragment shader, the rasterizer is next.
+void trim_outputs(ir::Shader& shader, const ir::Shader* consumer, const GraphicsState& state, ir::PassRunner& runner) {
+  ir::Impl& impl = ir::get_entrypoint(shader);
+  if (state.keeps_outputs) return;
+  const bool feeds_rasterizer = !consumer || consumer->info.stage == ir::Stage::fragment;
+  const bool killed = feeds_rasterizer && !state.draws_points && RUN(kill_point_size, impl);
+  if (RUN(remove_unread_outputs, impl, consumer) || killed) sweep(shader, runner);
+}
+
+uint32_t pack(ir::Shader& producer, ir::Shader& consumer, ir::PassRunner& runner) {
+  uint32_t locations = 0;
+  runner.run("pack_varyings", consumer, [&] {
+    locations = ir::pack_varyings(producer, consumer);
+    return true;
+  });
+  runner.run("pack_varyings", producer, [] { return true; });
+  return locations;
+}
+
+bool does_nothing(const ir::Shader& shader) {
+  const ir::Block& body = ir::get_entrypoint(shader).body;
+  return body.first == body.last;
+}
+
+// Returns how many locations the fragment shader reads.
+uint32_t link(Shaders& shaders, const GraphicsState& state, ir::PassRunner& runner) {
+  for (size_t i = 1; i < shaders.size(); ++i) fold_inputs(*shaders[i], *shaders[i - 1], runner);
+  const auto ends_in_fragment_stage = [&] { return shaders.back()->info.stage == ir::Stage::fragment; };
+  if (shaders.size() > 1 && ends_in_fragment_stage() && does_nothing(*shaders.back())) shaders.pop_back();
+  if (!ends_in_fragment_stage()) trim_outputs(*shaders.back(), nullptr, state, runner);
+
+  uint32_t varying_rows = 0;
+  for (size_t i = shaders.size() - 1; i > 0; --i) {
+    trim_outputs(*shaders[i - 1], shaders[i].get(), state, runner);
+    const uint32_t locations = pack(*shaders[i - 1], *shaders[i], runner);
+    if (shaders[i]->info.stage == ir::Stage::fragment) varying_rows = locations;
+  }
+  return varying_rows;
+}
+
+}  // namespace
+
+void lower_to_shared_form(ir::Shader& shader, std::string_view option_list, const ir::LoweringOptions& target,
+                          ir::PassRunner& runner) {
+  const Options options = parse_options(option_list);
   RUN(lower_returns);
   RUN(inline_functions);
-  RUN(remove_dead_variables);
   ir::Impl& impl = ir::get_entrypoint(shader);
+  if (shader.info.stage == ir::Stage::fragment) RUN(lower_terminate, impl);
+  RUN(remove_dead_variables);
 
   if (options.no_contraction) RUN(mark_floats_exact, impl);
   RUN(propagate_invariant, impl);
   RUN(lower_io_to_temporaries, impl, {.outputs = true, .inputs = false});
-  RUN(pin_partially_bound_loads, impl, key.bindings);
   RUN(lower_system_values, impl, target.system_values);
-  ir::optimize(shader, impl, runner, {.unroll = !options.no_unroll});
+  if (shader.info.stage != ir::Stage::compute) RUN(lower_io_to_slots, impl);
+  // Only the layout tells which loads may run early.
+  ir::optimize(shader, impl, runner, {.unroll = !options.no_unroll, .speculate_buffer_loads = false});
   RUN(remove_dead_variables);
+}
 
-  RUN(lower_pointers, impl, key.bindings);
-  RUN(lower_alu, impl, target.alu);
-  RUN(simplify, impl);
-  RUN(merge_accesses, impl);
-  RUN(remove_dead_code, impl);
+void lower_to_target(ir::Shader& shader, std::span<const ir::BindingLayout> bindings, const ir::LoweringOptions& target,
+                     ir::PassRunner& runner) {
+  ir::Impl& impl = ir::get_entrypoint(shader);
+  RUN(pin_partially_bound_loads, impl, bindings);
+  bool changed = RUN(flatten_branches, impl);
+  changed |= RUN(lower_pointers, impl, bindings);
+  changed |= RUN(lower_alu, impl, target.alu);
+  if (changed) {
+    RUN(simplify, impl);
+    RUN(merge_accesses, impl);
+    RUN(remove_dead_code, impl);
+  }
   RUN(gather_info, impl);
-#undef RUN
+}
+
+void lower_shader(ir::Shader& shader, const Key& key, const ir::LoweringOptions& target, ir::PassRunner& runner) {
+  lower_to_shared_form(shader, key.options, target, runner);
+  lower_to_target(shader, key.bindings, target, runner);
+}
+
+fixed_function::StageInterface lower_graphics_stages(Shaders& shaders, const Key& key,
+                                                     const ir::LoweringOptions& target, ir::PassRunner& runner) {
+  const GraphicsState& state = key.graphics;
+  if (shaders.back()->info.stage == ir::Stage::fragment) {
+    apply_fragment_state(*shaders.back(), state, parse_options(key.options), runner);
+  }
+  uint32_t varying_rows = link(shaders, state, runner);
+
+  fixed_function::StageInterface interface;
+  for (const std::unique_ptr<ir::Shader>& stage : shaders) {
+    ir::Shader& shader = *stage;
+    lower_to_target(shader, key.bindings, target, runner);
+    if (shader.info.stage == ir::Stage::vertex) {
+      if (state.keeps_outputs) varying_rows = std::bit_width(shader.info.outputs_written & bit_mask(ir::max_locations));
+      runner.run("fuse_vertex_stage", shader, [&] {
+        fixed_function::fuse_vertex_stage(shader, state.vertex, varying_rows, target.alu, interface);
+        return true;
+      });
+    } else {
+      runner.run("fuse_fragment_stage", shader, [&] {
+        fixed_function::fuse_fragment_stage(shader, state.fragment, target.alu, interface);
+        return true;
+      });
+    }
+    RUN(gather_info, ir::get_entrypoint(shader));
+  }
+  return interface;
 }
 
 }  // namespace scoria::pipeline

@@ -20,7 +20,7 @@ using Entries = std::map<Hash128, Measured>;
 
 Overview read_entries(const Path& path, Entries& entries) {
   return read_cache(path, [&](const cache::Found& found) {
-    entries[found.summary.id] = {found.entry.description, found.entry.binary.statistics};
+    entries[found.summary.id] = {found.entry.description, total_statistics(found.entry.code)};
   });
 }
 

@@ -14,6 +14,7 @@ struct ListedEntry {
   std::string device;
   std::string build;
   uint32_t code_bytes = 0;
+  std::vector<std::string> stages;
 };
 
 struct ShownEntry {

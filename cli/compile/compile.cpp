@@ -15,6 +15,7 @@
 #include "pipeline/cache/storage.h"
 #include "pipeline/compile.h"
 #include "pipeline/registry.h"
+#include "pipeline/stages.h"
 #include "support/error.h"
 
 namespace scoria::cli {
@@ -28,9 +29,10 @@ class PassRecorder final : public ir::PassRunner {
 
   void after(std::string_view name, const ir::Shader& shader, bool changed) override {
     const std::chrono::duration<double, std::micro> time = Clock::now() - start_;
-    PassRun& run = report_.passes.emplace_back(PassRun{std::string(name), changed, time.count()});
+    PassRun& run = report_.passes.emplace_back(
+        PassRun{std::string(name), pipeline::kind_of(shader.info.stage).name, changed, time.count()});
     if (is_chosen(name) || (changed && is_chosen("all"))) run.ir = ir::print_shader(shader);
-    if (changed && views_.final_ir) report_.final_ir = ir::print_shader(shader);
+    if (changed && views_.final_ir) report_.final_ir[shader.info.stage] = ir::print_shader(shader);
   }
 
  private:
@@ -52,21 +54,29 @@ void validate(std::span<const uint32_t> spirv) {
   }
 }
 
-ShaderReport compile_file(const Path& path, const CompileOptions& options) {
-  ShaderReport report = {.path = path};
+ShaderReport compile_files(const std::vector<Path>& paths, const CompileOptions& options) {
+  ShaderReport report = {.paths = paths};
   try {
-    const shader_source::Spirv spirv = load_shader(path);
-    ModuleInterface interface = read_interface(spirv);
-    report.constants = interface.constants;
-    const pipeline::Key key = make_key(options.state, interface, spirv);
-    if (!options.skip_validation) validate(spirv);
-    PassRecorder recorder(options.views, report);
-    auto& [description, binary] = report.entry;
-    binary = pipeline::compile(key, spirv, recorder);
-    description = cache::describe(key, spirv, binary.source_name.empty() ? path.native() : binary.source_name);
-    if (options.views.disassembly) {
-      report.listing = make_listing(pipeline::find_backend(key.target), binary, std::move(interface.sources));
+    std::vector<Module> modules;
+    Sources sources;
+    for (const Path& path : paths) {
+      Module& module = modules.emplace_back(Module{.spirv = load_shader(path)});
+      ModuleInterface& interface = module.interface = read_interface(module.spirv);
+      report.constants.insert(report.constants.end(), interface.constants.begin(), interface.constants.end());
+      sources.merge(interface.sources);
     }
+    const std::vector<ChosenStage> stages = choose_stages(options.state, modules);
+    if (!options.skip_validation) std::ranges::for_each(modules, validate, &Module::spirv);
+    const pipeline::Key key = make_key(options.state, stages);
+
+    PassRecorder recorder(options.views, report);
+    auto& [description, code] = report.entry;
+    code = pipeline::compile(key, spirv_of(stages), recorder);
+    description = cache::describe(key, spirv_of(stages), code.source_name.empty() ? report.label() : code.source_name);
+    std::erase_if(report.final_ir, [&kept = code.stages](const auto& text) {
+      return std::ranges::count(kept, pipeline::kind_of(text.first).bit, &pipeline::StageCode::stage) == 0;
+    });
+    if (options.views.disassembly) report.listing = make_listing(pipeline::find_backend(key.target), code, sources);
   } catch (const Error& error) {
     report.status = error.kind() == ErrorKind::unsupported ? CompileStatus::unsupported : CompileStatus::failed;
     report.error = error.what();
@@ -113,6 +123,10 @@ void write_cache(const CompileOptions& options, std::span<const ShaderReport> re
 
 }  // namespace
 
+std::string ShaderReport::label() const {
+  return joined(std::vector<std::string>(paths.begin(), paths.end()), pipeline::name_separator);
+}
+
 double ShaderReport::microseconds() const {
   double total = 0;
   for (const PassRun& pass : passes) total += pass.microseconds;
@@ -123,13 +137,20 @@ int compile(const CompileOptions& options) {
   check_state(options.state);
   check_output(options.output);
   const std::vector<Path> paths = find_shaders(options.paths);
-  const bool is_batch = paths.size() > 1 || paths != options.paths;
+  const bool are_named = paths == options.paths;
+  std::vector<std::vector<Path>> pipelines;
+  if (!options.state.link) {
+    for (const Path& path : paths) pipelines.push_back({path});
+  } else {
+    pipelines = are_named && paths.size() == 2 ? std::vector<std::vector<Path>>{paths} : group_by_name(paths);
+  }
+  const bool is_batch = pipelines.size() > 1 || !are_named;
   Views views = options.views;
   views.statistics |= !is_batch && !views.any();
 
   std::vector<ShaderReport> reports;
-  for (const Path& path : paths) {
-    reports.push_back(compile_file(path, options));
+  for (const std::vector<Path>& files : pipelines) {
+    reports.push_back(compile_files(files, options));
     if (!options.json) print_report(reports.back(), views);
   }
   const auto compiled = std::ranges::count(reports, CompileStatus::compiled, &ShaderReport::status);

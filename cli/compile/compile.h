@@ -1,6 +1,7 @@
 // `scoria compile`: compiles shaders as the driver would, and shows the work.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "cli/compile/state.h"
@@ -31,6 +32,7 @@ struct CompileOptions {
 
 struct PassRun {
   std::string name;
+  std::string_view stage;
   bool changed = false;
   double microseconds = 0;
   std::optional<std::string> ir;  // After it, if that was asked for.
@@ -43,15 +45,16 @@ inline const char* name_of(CompileStatus status) {
 }
 
 struct ShaderReport {
-  Path path;
+  std::vector<Path> paths;  // Several if they are linked.
   CompileStatus status = CompileStatus::compiled;
   std::string error;
   std::vector<SpecializationConstant> constants;
   std::vector<PassRun> passes;  // Up to the failure, if there was one.
-  std::string final_ir;
+  std::map<ir::Stage, std::string> final_ir;
   pipeline::cache::Entry entry;
   Listing listing;
 
+  std::string label() const;
   // Of the passes alone.
   double microseconds() const;
 };

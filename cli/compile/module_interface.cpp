@@ -104,11 +104,9 @@ class InterfaceReader {
   }
 
   void add_entry_point(spv::ExecutionModel model, std::string_view name) {
-    if (model == spv::ExecutionModel::GLCompute) {
-      result.compute_entry_points.emplace_back(name);
-    } else {
-      result.has_other_entry_points = true;
-    }
+    // Up to compute, a stage's bit in Vulkan is its number in SPIR-V.
+    const uint32_t bit = model <= spv::ExecutionModel::GLCompute ? 1U << static_cast<uint32_t>(model) : 0;
+    result.entry_points.push_back({std::string(name), static_cast<VkShaderStageFlagBits>(bit)});
   }
 
   void add_constant(const Facts& type, const Facts& constant) {

@@ -29,9 +29,13 @@ struct DeclaredBinding {
   std::optional<uint32_t> count_constant;  // The id of a specialisation constant that replaces `count`.
 };
 
+struct EntryPoint {
+  std::string name;
+  VkShaderStageFlagBits stage = {};  // None for mesh and ray tracing shaders.
+};
+
 struct ModuleInterface {
-  std::vector<std::string> compute_entry_points;
-  bool has_other_entry_points = false;
+  std::vector<EntryPoint> entry_points;
   std::vector<SpecializationConstant> constants;
   std::vector<DeclaredBinding> bindings;
   Sources sources;  // Those that the debug information holds.

@@ -3,20 +3,27 @@
 #include <algorithm>
 
 #include "cli/terminal.h"
+#include "pipeline/stages.h"
 #include "tool_support/text.h"
 
 namespace scoria::cli {
 namespace {
 
 void print_heading(const ShaderReport& report, std::string_view title) {
-  print_line("// {}: {}", report.path.native(), title);
+  print_line("// {}: {}", report.label(), title);
+}
+
+// Names the stage if the report has several.
+std::string of_stage(const ShaderReport& report, std::string_view stage, std::string_view title) {
+  const bool is_alone = std::ranges::count(report.passes, stage, &PassRun::stage) == std::ssize(report.passes);
+  return is_alone ? std::string(title) : fmt::format("{}: {}", stage, title);
 }
 
 void print_times(const ShaderReport& report) {
   const double total = report.microseconds();
   std::vector<Row> rows;
   for (const PassRun& pass : report.passes) {
-    rows.push_back({"  " + pass.name, fmt::format("{:.1f} us", pass.microseconds),
+    rows.push_back({"  " + of_stage(report, pass.stage, pass.name), fmt::format("{:.1f} us", pass.microseconds),
                     fmt::format("{:.1f}%", 100 * pass.microseconds / total), pass.changed ? "changed the IR" : ""});
   }
   rows.push_back({"  total", fmt::format("{:.1f} us", total)});
@@ -25,12 +32,11 @@ void print_times(const ShaderReport& report) {
 
 void print_result(const ShaderReport& report, const Views& views) {
   if (!views.any()) {
-    print_line("{}: {} bytes in {:.2f} ms", report.path.native(), report.entry.binary.code.size(),
-               report.microseconds() / 1000);
+    print_line("{}: {} bytes in {:.2f} ms", report.label(), report.entry.code.bytes(), report.microseconds() / 1000);
   }
-  if (views.final_ir) {
-    print_heading(report, "final IR");
-    print_lines(report.final_ir);
+  for (const auto& [stage, text] : report.final_ir) {
+    print_heading(report, of_stage(report, pipeline::kind_of(stage).name, "final IR"));
+    print_lines(text);
   }
   if (views.disassembly) {
     print_heading(report, "disassembly");
@@ -38,7 +44,7 @@ void print_result(const ShaderReport& report, const Views& views) {
   }
   if (views.statistics) {
     print_heading(report, "statistics");
-    print_statistics(report.entry.binary.statistics);
+    print_statistics(report.entry.code);
   }
   if (views.times) {
     print_heading(report, "time");
@@ -51,13 +57,13 @@ void print_result(const ShaderReport& report, const Views& views) {
 void print_report(const ShaderReport& report, const Views& views) {
   for (const PassRun& pass : report.passes) {
     if (!pass.ir) continue;
-    print_heading(report, "after " + pass.name);
+    print_heading(report, of_stage(report, pass.stage, "after " + pass.name));
     print_lines(*pass.ir);
   }
   if (report.status == CompileStatus::compiled) {
     print_result(report, views);
   } else {
-    print_error(fmt::format("{}: {}: {}", printable(report.path.native()), name_of(report.status), report.error));
+    print_error(fmt::format("{}: {}: {}", printable(report.label()), name_of(report.status), report.error));
   }
 }
 
@@ -66,7 +72,7 @@ void print_summary(std::span<const ShaderReport> reports) {
   size_t bytes = 0;
   double microseconds = 0;
   for (const ShaderReport& report : reports) {
-    bytes += report.entry.binary.code.size();
+    bytes += report.entry.code.bytes();
     microseconds += report.microseconds();
   }
   print_line("{}: {} compiled, {} unsupported, {} failed; {} bytes in {:.2f} ms",

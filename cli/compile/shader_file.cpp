@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "cli/terminal.h"
 #include "ir/limits.h"
@@ -56,6 +57,16 @@ std::vector<Path> shaders_in(const Path& folder) {
   return found;
 }
 
+Path without_graphics_stage(Path path) {
+  const auto names_stage = [](const Path& name) {
+    const FileKind* kind = find_kind(name);
+    return kind && name.extension() != ".glsl" && kind->stage != GlslStage::compute;
+  };
+  if (names_stage(path)) return path.replace_extension();
+  if (!names_stage(path.stem())) return path;
+  return path.parent_path() / (path.stem().stem() += path.extension());
+}
+
 shader_source::Spirv to_words(std::string_view bytes) {
   if (!bytes.starts_with(spirv_magic)) fail(ErrorKind::invalid_input, "it does not start with SPIR-V's magic number");
   if (bytes.size() % 4 != 0) fail(ErrorKind::invalid_input, "its {} bytes are not whole words", bytes.size());
@@ -74,6 +85,17 @@ std::vector<Path> find_shaders(std::span<const Path> paths) {
     shaders.insert(shaders.end(), found.begin(), found.end());
   }
   return shaders;
+}
+
+std::vector<std::vector<Path>> group_by_name(std::span<const Path> paths) {
+  std::vector<std::vector<Path>> groups;
+  std::map<Path, size_t> places;
+  for (const Path& path : paths) {
+    const size_t place = places.try_emplace(without_graphics_stage(path), groups.size()).first->second;
+    if (place == groups.size()) groups.emplace_back();
+    groups[place].push_back(path);
+  }
+  return groups;
 }
 
 shader_source::Spirv load_shader(const Path& path) {

@@ -6,7 +6,9 @@
 #include "cli/derived_layout.h"
 #include "cli/terminal.h"
 #include "ir/evaluate.h"
+#include "pipeline/compile.h"
 #include "pipeline/registry.h"
+#include "pipeline/stages.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -62,22 +64,31 @@ std::vector<pipeline::SpecializationValue> specialize(const StateOptions& state,
   return values;
 }
 
-std::string choose_entry_point(const std::string& wanted, const ModuleInterface& interface) {
-  const std::vector<std::string>& names = interface.compute_entry_points;
-  if (names.empty() && interface.has_other_entry_points) {
-    fail(ErrorKind::unsupported, "only compute shaders are supported yet");
+// Names that were typed must match, but when linking they need not name every stage.
+ChosenStage choose_one(const StateOptions& state, std::span<const ChosenStage> candidates) {
+  if (candidates.size() == 1 && (state.link || state.entry_points.empty())) return candidates[0];
+  const std::vector<std::string> wanted =
+      state.entry_points.empty() ? std::vector<std::string>{"main"} : state.entry_points;
+  std::vector<std::string> names;
+  for (const ChosenStage& candidate : candidates) {
+    if (std::ranges::count(wanted, candidate.entry_point.name) > 0) return candidate;
+    names.push_back(candidate.entry_point.name);
   }
-  if (names.empty()) fail(ErrorKind::invalid_input, "the module has no entry point");
-  if (wanted.empty() && names.size() == 1) return names[0];
-  std::string name = wanted.empty() ? "main" : wanted;
-  if (std::ranges::count(names, name) == 0) {
-    fail(ErrorKind::invalid_input, "there is no entry point '{}'; --entry takes one of: {}", name, joined(names));
-  }
-  return name;
+  fail(ErrorKind::invalid_input, "there is no entry point '{}'; --entry takes one of: {}", joined(wanted),
+       joined(names));
 }
 
-DescriptorCounts count_descriptors(const ModuleInterface& interface, const pipeline::Key& key) {
-  DescriptorCounts counts;
+std::vector<ChosenStage> entry_points_of(std::span<const Module> modules, VkShaderStageFlags stages) {
+  std::vector<ChosenStage> found;
+  for (const Module& module : modules) {
+    for (const EntryPoint& entry_point : module.interface.entry_points) {
+      if (entry_point.stage & stages) found.push_back({&module, entry_point});
+    }
+  }
+  return found;
+}
+
+void count_descriptors(DescriptorCounts& counts, const ModuleInterface& interface, const pipeline::StageKey& key) {
   for (const DeclaredBinding& declared : interface.bindings) {
     uint32_t count = declared.count;
     for (const pipeline::SpecializationValue& value : key.specialization) {
@@ -87,24 +98,73 @@ DescriptorCounts count_descriptors(const ModuleInterface& interface, const pipel
     uint32_t& most = counts[{declared.set, declared.binding}];
     most = std::max(most, count);
   }
-  return counts;
 }
 
 }  // namespace
 
 void check_state(const StateOptions& state) {
-  pipeline::make_key({.subgroup_size = state.subgroup_size, .options = state.options}, {},
+  check_graphics_options(state.graphics);
+  pipeline::make_key({.subgroup_size = state.subgroup_size, .options = state.options}, {pipeline::Words()},
                      pipeline::find_backend(state.device).info());
 }
 
-pipeline::Key make_key(const StateOptions& state, const ModuleInterface& interface, std::span<const uint32_t> spirv) {
+std::vector<ChosenStage> choose_stages(const StateOptions& state, std::span<const Module> modules) {
+  std::vector<ChosenStage> stages;
+  if (state.link) {
+    for (const pipeline::StageKind& kind : pipeline::stage_kinds) {
+      const std::vector<ChosenStage> candidates = entry_points_of(modules, kind.bit & VK_SHADER_STAGE_ALL_GRAPHICS);
+      if (!candidates.empty()) stages.push_back(choose_one(state, candidates));
+    }
+    for (const Module& module : modules) {
+      if (modules.size() == 1 || std::ranges::count(stages, &module, &ChosenStage::module) > 0) continue;
+      fail(ErrorKind::invalid_input, "--link takes graphics shaders, one of each stage");
+    }
+    if (!stages.empty()) return stages;
+  }
+
+  // In a module of several stages, the compute shader is the one meant unless another is named.
+  std::vector<ChosenStage> candidates = entry_points_of(modules, VK_SHADER_STAGE_COMPUTE_BIT);
+  if (candidates.empty() || !state.entry_points.empty()) {
+    const std::vector<ChosenStage> others = entry_points_of(modules, VK_SHADER_STAGE_ALL_GRAPHICS);
+    candidates.insert(candidates.end(), others.begin(), others.end());
+  }
+  if (!candidates.empty()) return {choose_one(state, candidates)};
+  if (modules[0].interface.entry_points.empty()) fail(ErrorKind::invalid_input, "the module has no entry point");
+  fail(ErrorKind::unsupported, "task, mesh and ray tracing shaders are not supported");
+}
+
+pipeline::Modules spirv_of(std::span<const ChosenStage> stages) {
+  pipeline::Modules modules;
+  for (const ChosenStage& stage : stages) modules.emplace_back(stage.module->spirv);
+  return modules;
+}
+
+pipeline::Key make_key(const StateOptions& state, std::span<const ChosenStage> stages) {
   const codegen::TargetInfo& target = pipeline::find_backend(state.device).info();
-  pipeline::Key key = {.entry_point = choose_entry_point(state.entry_point, interface),
-                       .specialization = specialize(state, interface),
-                       .subgroup_size = state.subgroup_size,
-                       .options = state.options};
-  key.bindings = derive_layout(count_descriptors(interface, key), target);
-  return pipeline::make_key(std::move(key), spirv, target);
+  pipeline::Key key = {
+      .stages = {},
+      .graphics = {.draws_points = state.graphics.points},
+      .subgroup_size = stages[0].entry_point.stage == VK_SHADER_STAGE_COMPUTE_BIT ? state.subgroup_size : 0,
+      .options = state.options};
+  DescriptorCounts counts;
+  for (const auto& [module, entry_point] : stages) {
+    key.stages.push_back({.stage = entry_point.stage,
+                          .entry_point = entry_point.name,
+                          .specialization = specialize(state, module->interface)});
+    const pipeline::StageKey& stage = key.stages.back();
+    count_descriptors(counts, module->interface, stage);
+    const auto translated = [&, &spirv = module->spirv] {
+      return pipeline::translate(stage, spirv, target.default_subgroup_size);
+    };
+    if (stage.stage == VK_SHADER_STAGE_VERTEX_BIT) {
+      key.graphics.vertex = vertex_state(state.graphics, *translated());
+      key.graphics.keeps_outputs = !state.link;
+    } else if (stage.stage == VK_SHADER_STAGE_FRAGMENT_BIT) {
+      key.graphics.fragment = fragment_state(state.graphics, *translated());
+    }
+  }
+  key.bindings = derive_layout(counts, target);
+  return pipeline::make_key(std::move(key), spirv_of(stages), target);
 }
 
 }  // namespace scoria::cli

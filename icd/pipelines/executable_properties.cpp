@@ -1,6 +1,7 @@
-// VK_KHR_pipeline_executable_properties. A compute pipeline has one executable, with statistics, IR and disassembly.
+// VK_KHR_pipeline_executable_properties. Each stage with code is an executable, with statistics, IR and disassembly.
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "icd/api/failure.h"
 #include "icd/api/structures.h"
@@ -9,6 +10,7 @@
 #include "ir/passes/pass_runner.h"
 #include "ir/text/print.h"
 #include "pipeline/compile.h"
+#include "pipeline/stages.h"
 
 namespace scoria::icd {
 namespace {
@@ -19,13 +21,24 @@ const Capture& capture_of(const VkPipelineExecutableInfoKHR& info) {
   return *capture;
 }
 
+const pipeline::StageCode& code_of(const VkPipelineExecutableInfoKHR& info) {
+  const std::vector<pipeline::StageCode>& stages = capture_of(info).code.stages;
+  if (info.executableIndex >= stages.size()) {
+    fail(ErrorKind::invalid_input, "the pipeline has no executable {}", info.executableIndex);
+  }
+  return stages[info.executableIndex];
+}
+
 struct IrRecorder final : ir::PassRunner {
+  explicit IrRecorder(ir::Stage wanted) : stage(wanted) {}
+
   void after(std::string_view /*name*/, const ir::Shader& shader, bool changed) override {
-    if (!changed) return;
+    if (!changed || shader.info.stage != stage) return;
     last = ir::print_shader(shader);
     if (first.empty()) first = last;
   }
 
+  ir::Stage stage;
   std::string first;
   std::string last;
 };
@@ -48,12 +61,13 @@ std::string disassembly(const codegen::Backend& backend, const codegen::Binary& 
 }
 
 // Caches keep no IR. Compiling is deterministic, so doing it again gives the IR that the code came from.
-std::array<Representation, 3> representations(const codegen::Backend& backend, const Capture& capture) {
-  IrRecorder recorder;
-  pipeline::compile(capture.key, capture.spirv, recorder);
+std::array<Representation, 3> representations(const codegen::Backend& backend, const Capture& capture,
+                                              const pipeline::StageCode& code) {
+  IrRecorder recorder(pipeline::kind_of(code.stage).stage);
+  pipeline::compile(capture.key, pipeline::Modules(capture.modules.begin(), capture.modules.end()), recorder);
   return {{{"Initial IR", "Scoria's IR, as translated from SPIR-V", std::move(recorder.first)},
            {"Final IR", "Scoria's IR after its last pass", std::move(recorder.last)},
-           {"Disassembly", "The machine code that runs", disassembly(backend, capture.binary)}}};
+           {"Disassembly", "The machine code that runs", disassembly(backend, code.binary)}}};
 }
 
 // Returns whether all of the text fitted. What is written always ends with a null character.
@@ -73,12 +87,13 @@ bool write_representation(VkPipelineExecutableInternalRepresentationKHR& out, co
 
 VkResult api::get_pipeline_executable_properties(Device& device, const VkPipelineInfoKHR& info,
                                                  OutArray<VkPipelineExecutablePropertiesKHR> executables) {
-  const std::array subgroup_sizes = {unwrap(info.pipeline)->subgroup_size()};
-  return executables.assign(subgroup_sizes, [&](VkPipelineExecutablePropertiesKHR& out, uint32_t subgroup_size) {
-    out.stages = VK_SHADER_STAGE_COMPUTE_BIT;
-    out.subgroupSize = subgroup_size;
-    copy_string(out.name, "Compute shader");
-    copy_string(out.description, fmt::format("The compute shader's code for {}", device.backend().info().device_name));
+  const Pipeline& owner = *unwrap(info.pipeline);
+  return executables.assign(owner.stages(), [&](VkPipelineExecutablePropertiesKHR& out, const Pipeline::Stage& stage) {
+    const std::string_view name = pipeline::kind_of(stage.stage).name;
+    out.stages = stage.stage;
+    out.subgroupSize = owner.subgroup_size();
+    copy_string(out.name, fmt::format("{:c}{} shader", std::toupper(name[0]), name.substr(1)));
+    copy_string(out.description, fmt::format("The {} shader's code for {}", name, device.backend().info().device_name));
   });
 }
 
@@ -90,7 +105,7 @@ VkResult api::get_pipeline_executable_statistics(Device&, const VkPipelineExecut
     out.format = VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR;
     out.value.u64 = statistic.value;
   };
-  return statistics.assign(capture_of(info).binary.statistics, write);
+  return statistics.assign(code_of(info).binary.statistics, write);
 }
 
 VkResult api::get_pipeline_executable_internal_representations(
@@ -98,7 +113,7 @@ VkResult api::get_pipeline_executable_internal_representations(
     OutArray<VkPipelineExecutableInternalRepresentationKHR> out) {
   bool all_fitted = true;
   const VkResult result =
-      out.assign(representations(device.backend(), capture_of(info)),
+      out.assign(representations(device.backend(), capture_of(info), code_of(info)),
                  [&](auto& item, const auto& value) { all_fitted &= write_representation(item, value); });
   return all_fitted ? result : VK_INCOMPLETE;
 }

@@ -1,12 +1,15 @@
-// VkPipeline. Its shader is compiled and loaded when it is made, and never later.
+// VkPipeline. Its shaders are compiled and loaded when it is made, and never later.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <vector>
 
-#include "codegen/binary.h"
+#include "codegen/backend.h"
 #include "engine/dispatch.h"
 #include "engine/raster/draw.h"
 #include "icd/api/object.h"
+#include "pipeline/code.h"
 #include "pipeline/key.h"
 
 namespace scoria::icd {
@@ -14,8 +17,8 @@ namespace scoria::icd {
 // What a pipeline keeps if the application says that it will ask for statistics or internal representations.
 struct Capture {
   pipeline::Key key;
-  std::vector<uint32_t> spirv;
-  codegen::Binary binary;
+  std::vector<std::vector<uint32_t>> modules;
+  pipeline::Code code;
 };
 
 // The state of a graphics pipeline that is not in its code.
@@ -23,9 +26,16 @@ struct GraphicsPipelineState;
 
 class Pipeline : public Object {
  public:
-  Pipeline(std::unique_ptr<codegen::Executable> executable, uint32_t subgroup_size, std::optional<Capture> capture)
-      : kernel_(std::move(executable)), subgroup_size_(subgroup_size), capture_(std::move(capture)) {}
+  struct Stage {
+    VkShaderStageFlagBits stage;
+    std::shared_ptr<const codegen::Executable> executable;
+  };
 
+  Pipeline(const codegen::Backend& backend, const pipeline::Code& code, uint32_t subgroup_size,
+           std::shared_ptr<const GraphicsPipelineState> graphics_state, std::optional<Capture> capture);
+
+  // Those that have code.
+  const std::vector<Stage>& stages() const { return stages_; }
   engine::Kernel& kernel() { return kernel_; }
   // These two are for a graphics pipeline, and last as long as it does.
   const engine::GraphicsCode& graphics_code() const { return graphics_code_; }
@@ -34,6 +44,9 @@ class Pipeline : public Object {
   const std::optional<Capture>& capture() const { return capture_; }
 
  private:
+  std::shared_ptr<const codegen::Executable> executable_of(VkShaderStageFlagBits stage) const;
+
+  std::vector<Stage> stages_;
   engine::Kernel kernel_;
   engine::GraphicsCode graphics_code_;
   std::shared_ptr<const GraphicsPipelineState> graphics_state_;

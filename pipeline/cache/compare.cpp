@@ -8,6 +8,8 @@
 namespace scoria::pipeline::cache {
 namespace {
 
+bool is_spirv(std::string_view name) { return is_field(name, field_name::spirv); }
+
 // What two entries can have in common, from the most to the least.
 enum class Kinship : uint8_t { all_but_build, shader, source_name, state };
 constexpr Kinship kinships[] = {Kinship::all_but_build, Kinship::shader, Kinship::source_name, Kinship::state};
@@ -23,7 +25,7 @@ std::optional<Hash128> group_of(const Description& entry, Kinship kinship) {
     common(entry.source_name);
   } else {
     for (const auto& [name, value] : entry.key) {
-      if (name != field_name::build && (name != field_name::spirv || kinship != Kinship::state)) common(name, value);
+      if (name != field_name::build && (!is_spirv(name) || kinship != Kinship::state)) common(name, value);
     }
   }
   return hash_bytes(common.bytes);
@@ -36,6 +38,10 @@ std::string_view shown(const std::optional<std::string>& value) {
 
 }  // namespace
 
+bool Difference::only_debug_information() const {
+  return spirv_differs_in_debug_information && std::ranges::all_of(fields, is_spirv, &FieldDifference::name);
+}
+
 Difference compare(const Description& before, const Description& after) {
   std::map<std::string_view, std::pair<const std::string*, const std::string*>> values;
   for (const Field& field : before.key) values[field.name].first = &field.value;
@@ -46,7 +52,7 @@ Difference compare(const Description& before, const Description& after) {
   for (const auto& [name, pair] : values) {
     if (pair.first && pair.second && *pair.first == *pair.second) continue;
     difference.fields.push_back({std::string(name), copy(pair.first), copy(pair.second)});
-    if (name == field_name::spirv) {
+    if (is_spirv(name)) {
       difference.spirv_differs_in_debug_information = before.stripped_spirv == after.stripped_spirv;
     }
   }
@@ -59,8 +65,8 @@ std::string to_string(const Difference& difference) {
   std::string text;
   for (const FieldDifference& field : difference.fields) {
     if (!text.empty()) text += "; ";
-    text += field.name == field_name::spirv && difference.spirv_differs_in_debug_information
-                ? "spirv: debug information"
+    text += is_spirv(field.name) && difference.spirv_differs_in_debug_information
+                ? field.name + ": debug information"
                 : fmt::format("{}: {} -> {}", field.name, shown(field.before), shown(field.after));
   }
   return text;

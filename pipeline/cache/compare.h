@@ -21,10 +21,10 @@ struct FieldDifference {
 
 struct Difference {
   std::vector<FieldDifference> fields;  // By name. Empty if the keys are equal.
-  // The modules are equal but for debug information. "spirv" is then among the fields.
+  // The modules are equal but for debug information. A "spirv" is then among the fields.
   bool spirv_differs_in_debug_information = false;
 
-  bool only_debug_information() const { return spirv_differs_in_debug_information && fields.size() == 1; }
+  bool only_debug_information() const;
   bool operator==(const Difference&) const = default;
 };
 

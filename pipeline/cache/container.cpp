@@ -1,5 +1,7 @@
 #include "pipeline/cache/container.h"
 
+#include <algorithm>
+
 #include "codegen/backend.h"
 #include "pipeline/build_id.h"
 #include "pipeline/cache/serial.h"
@@ -45,10 +47,10 @@ Summary summarize(const Entry& entry) {
   const Description& description = entry.description;
   return {.id = description.id,
           .source_name = description.source_name,
-          .entry_point = description.field(field_name::entry_point),
+          .entry_point = description.entry_point(),
           .target = description.field(field_name::target),
           .build = description.field(field_name::build),
-          .code_bytes = static_cast<uint32_t>(entry.binary.code.size())};
+          .code_bytes = static_cast<uint32_t>(entry.code.bytes())};
 }
 
 Damage name_damage(Place place, ByteView bytes, std::string cause) {
@@ -150,13 +152,15 @@ Bytes write_container(const Header& header, const Records& records, size_t capac
 
   std::vector<ByteView> fitting;
   size_t size = records_offset;
+  uint32_t format = 1;
   for (const auto& [id, record] : records) {
     if (record.size() > capacity - size) continue;
     fitting.emplace_back(record);
+    format = std::max(format, format_of(record));
     size += record.size();
   }
   writer.bytes.reserve(size);
-  writer(magic, format_version, static_cast<uint32_t>(fitting.size()));
+  writer(magic, format, static_cast<uint32_t>(fitting.size()));
   writer(hash_bytes(writer.bytes).low);
   for (const ByteView record : fitting) writer.append(record);
   return std::move(writer.bytes);

@@ -12,7 +12,6 @@
 
 namespace scoria::pipeline::cache {
 
-inline constexpr uint32_t format_version = 1;
 // Khronos has assigned Scoria no vendor id, and Scoria borrows nobody's.
 inline constexpr uint32_t scoria_vendor_id = 0x1FFFF;
 
@@ -34,11 +33,11 @@ struct Place {
   size_t offset = 0;  // In bytes.
 };
 
-// What a listing shows. The texts point into the entry.
+// What a listing shows. The views point into the entry.
 struct Summary {
   Hash128 id;
   std::string_view source_name;
-  std::string_view entry_point;
+  std::string entry_point;
   std::string_view target;
   std::string_view build;
   uint32_t code_bytes = 0;

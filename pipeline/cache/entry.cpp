@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/cache/key_fields.h"
 #include "pipeline/cache/serial.h"
 #include "pipeline/cache/spirv/stripped_hash.h"
 
@@ -19,53 +20,66 @@ void transfer(Writer& io, const ir::BindingLayout& layout) {
   io(set, binding, table, offset, stride, count, uint32_t{partially_bound});
 }
 
+void transfer(Writer& io, const StageKey& key) {
+  const auto& [stage, spirv, entry_point, specialization] = key;
+  io(stage, spirv, entry_point, specialization);
+}
+
+void transfer(Writer& io, const fixed_function::VertexAttribute& attribute) {
+  const auto& [location, binding, format, offset, per_instance] = attribute;
+  io(location, binding, format, offset, per_instance);
+}
+
+void transfer(Writer& io, const fixed_function::BlendEquation& equation) {
+  const auto& [source, destination, op] = equation;
+  io(source, destination, op);
+}
+
+void transfer(Writer& io, const fixed_function::ColorState& state) {
+  const auto& [attachment, format, write_mask, color, alpha] = state;
+  io(attachment, format, write_mask, color, alpha);
+}
+
+void transfer(Writer& io, const GraphicsState& state) {
+  const auto& [vertex, fragment, draws_points, keeps_outputs] = state;
+  const auto& [attributes] = vertex;
+  const auto& [colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one] = fragment;
+  io(attributes, colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one, draws_points,
+     keeps_outputs);
+}
+
 void transfer(Writer& io, const Key& key) {
-  const auto& [spirv, entry_point, specialization, bindings, target, subgroup_size, options, build] = key;
-  io(spirv, entry_point, specialization, bindings, target, subgroup_size, options, build);
+  const auto& [stages, bindings, graphics, target, subgroup_size, options, build] = key;
+  io(stages, bindings, graphics, target, subgroup_size, options, build);
 }
-
-namespace {
-
-// Entries of different builds are compared by these names, so a field keeps its name and its spelling.
-std::vector<Field> key_fields(const Key& key) {
-  std::vector<Field> fields;
-  const auto add = [&](std::string_view name, std::string value) {
-    fields.push_back({std::string(name), std::move(value)});
-  };
-  add(field_name::spirv, to_string(key.spirv));
-  add(field_name::entry_point, key.entry_point);
-  for (const SpecializationValue& value : key.specialization) {
-    add(fmt::format("specialization[{}]", value.id), fmt::format("{:#x}", value.bits));
-  }
-  for (const ir::BindingLayout& layout : key.bindings) {
-    add(fmt::format("binding[{}.{}]", layout.set, layout.binding),
-        fmt::format("table={} offset={} stride={} count={}{}", layout.table, layout.offset, layout.stride, layout.count,
-                    layout.partially_bound ? " partially_bound" : ""));
-  }
-  add(field_name::target, key.target);
-  add("subgroup_size", std::to_string(key.subgroup_size));
-  add("options", key.options);
-  add(field_name::build, to_string(key.build));
-  return fields;
-}
-
-}  // namespace
 
 std::string_view Description::field(std::string_view name) const {
   const auto found = std::ranges::find(key, name, &Field::name);
   return found == key.end() ? std::string_view() : found->value;
 }
 
+std::string Description::entry_point() const {
+  std::string names;
+  for (const auto& [name, value] : key) {
+    if (!is_field(name, field_name::entry_point) || value == names) continue;
+    names.append(names.empty() ? "" : name_separator).append(value);
+  }
+  return names;
+}
+
 Hash128 key_id(const Key& key) {
-  constexpr size_t usual_size = 256;
+  constexpr size_t usual_size = 512;
   Writer writer;
   writer.bytes.reserve(usual_size);
   writer(key);
   return hash_bytes(writer.bytes);
 }
 
-Description describe(const Key& key, std::span<const uint32_t> spirv, std::string source_name) {
-  return {key_id(key), key_fields(key), stripped_hash(spirv), std::move(source_name)};
+Description describe(const Key& key, const Modules& modules, std::string source_name) {
+  std::vector<Hash128> hashes;
+  for (const Words spirv : modules) hashes.push_back(stripped_hash(spirv));
+  const Hash128 stripped = hashes.size() == 1 ? hashes[0] : hash_bytes(std::as_bytes(std::span(hashes)));
+  return {key_id(key), key_fields(key), stripped, std::move(source_name)};
 }
 
 }  // namespace scoria::pipeline::cache

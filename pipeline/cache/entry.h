@@ -1,12 +1,11 @@
 // One compiled pipeline as a cache keeps it: what it was made from, in a form that every build can read, and its code.
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "codegen/binary.h"
+#include "pipeline/code.h"
 #include "pipeline/key.h"
 
 namespace scoria::pipeline::cache {
@@ -20,13 +19,18 @@ struct Field {
   bool operator==(const Field&) const = default;
 };
 
-// The fields that every key has.
+// The fields that every key has. A graphics pipeline has the first two for each stage, as in "vertex.spirv".
 namespace field_name {
 inline constexpr std::string_view spirv = "spirv";
 inline constexpr std::string_view entry_point = "entry_point";
 inline constexpr std::string_view target = "target";
 inline constexpr std::string_view build = "build";  // to_string(build_id()) of the build that made the entry.
 }  // namespace field_name
+
+// Whether a field's name is `name`, of whichever stage.
+inline bool is_field(std::string_view field, std::string_view name) {
+  return field.substr(field.rfind('.') + 1) == name;
+}
 
 struct Description {
   Hash128 id;              // The hash of the key.
@@ -36,12 +40,14 @@ struct Description {
 
   // Empty if the key has no such field.
   std::string_view field(std::string_view name) const;
+  // The stages' entry points, or the one name if they agree.
+  std::string entry_point() const;
   bool operator==(const Description&) const = default;
 };
 
 struct Entry {
   Description description;
-  codegen::Binary binary;  // With the statistics.
+  Code code;  // With the statistics.
 
   bool operator==(const Entry&) const = default;
 };
@@ -49,6 +55,6 @@ struct Entry {
 // Formats no text, so it is cheap enough for every look-up.
 Hash128 key_id(const Key& key);
 
-Description describe(const Key& key, std::span<const uint32_t> spirv, std::string source_name);
+Description describe(const Key& key, const Modules& modules, std::string source_name);
 
 }  // namespace scoria::pipeline::cache

@@ -6,7 +6,7 @@
 
 namespace scoria::pipeline::cache {
 
-// Format 1. Users have stored these layouts: a change to one is a new format.
+// Users have stored these layouts: a change to one is a new format.
 void transfer(auto& io, Is<Field> auto& field) { io(field.name, field.value); }
 void transfer(auto& io, Is<codegen::Statistic> auto& statistic) { io(statistic.name, statistic.value); }
 void transfer(auto& io, Is<codegen::LineEntry> auto& line) { io(line.offset, line.file, line.line); }
@@ -15,52 +15,92 @@ void transfer(auto& io, Is<Description> auto& description) {
   io(description.id, description.source_name, description.stripped_spirv, description.key);
 }
 
-// It names every member, so that a new one does not compile until it is stored. The description holds the name.
+// It names every member, so that a new one does not compile until it is stored. The name is stored before it.
 void transfer(auto& io, Is<codegen::Binary> auto& binary) {
   auto& [code, entry_offset, parameters, workgroup_size, source_name, files, lines, statistics] = binary;
   io(statistics, workgroup_size, entry_offset, parameters, files, lines, code);
 }
 
+void transfer(auto& io, Is<StageCode> auto& code) { io(code.stage, code.binary.source_name, code.binary); }
+
 namespace {
 
-// A record starts with this, the size of its body, and the body's checksum. No UTF-8 text holds the marker, and its
-// last byte is the format.
-constexpr std::array<uint8_t, 8> marker = {0xFF, 'e', 'n', 't', 'r', 'y', 0xFE, 1};
-constexpr size_t frame_size = sizeof(marker) + sizeof(uint64_t) + sizeof(Hash128);
+// A record starts with this, a byte for its format, the size of its body, and the body's checksum. No UTF-8 text holds
+// the marker.
+constexpr std::array<uint8_t, 7> marker = {0xFF, 'e', 'n', 't', 'r', 'y', 0xFE};
+constexpr size_t frame_size = sizeof(marker) + 1 + sizeof(uint64_t) + sizeof(Hash128);
+constexpr uint8_t compute_format = 1;
+
+// What the words mean is each build's own affair, since no other runs the code.
+using InterfaceWords = std::array<uint32_t, sizeof(fixed_function::StageInterface) / sizeof(uint32_t)>;
+static_assert(std::has_unique_object_representations_v<fixed_function::StageInterface>);
 
 bool starts_with_marker(ByteView bytes) {
-  return bytes.size() >= sizeof(marker) && std::memcmp(bytes.data(), marker.data(), sizeof(marker)) == 0;
+  return std::memcmp(bytes.data(), marker.data(), sizeof(marker)) == 0 && format_of(bytes) >= compute_format &&
+         format_of(bytes) <= format_version;
+}
+
+// It covers the format too, so that damage cannot make a body be read in the wrong one.
+Hash128 checksum_of(ByteView body, uint32_t format) {
+  Hash128 checksum = hash_bytes(body);
+  checksum.low ^= format - compute_format;
+  return checksum;
 }
 
 }  // namespace
 
 Bytes encode(const Entry& entry) {
+  const Code& code = entry.code;
+  const uint8_t format = code.is_compute() ? compute_format : format_version;
   Writer body;
-  body(entry.description, entry.binary);
+  if (code.is_compute()) {
+    body(entry.description, code.stages[0].binary);
+  } else {
+    const auto words = std::bit_cast<InterfaceWords>(code.interface);
+    body(entry.description, std::vector(words.begin(), words.end()), code.stages);
+  }
   Writer record;
-  record(marker, uint64_t{body.bytes.size()}, hash_bytes(body.bytes));
+  record(marker, format, uint64_t{body.bytes.size()}, checksum_of(body.bytes, format));
   record.append(body.bytes);
   return std::move(record.bytes);
 }
+
+uint32_t format_of(ByteView record) { return std::to_integer<uint32_t>(record[sizeof(marker)]); }
 
 ByteView check_record(ByteView bytes) {
   if (bytes.size() < frame_size) fail(ErrorKind::invalid_input, "it is cut short after {} bytes", bytes.size());
   if (!starts_with_marker(bytes)) fail(ErrorKind::invalid_input, "it does not start with an entry's marker");
   uint64_t size = 0;
   Hash128 checksum;
-  Reader(bytes.subspan(sizeof(marker)))(size, checksum);
+  Reader(bytes.subspan(sizeof(marker) + 1))(size, checksum);
   const ByteView rest = bytes.subspan(frame_size);
   if (size > rest.size()) fail(ErrorKind::invalid_input, "it is cut short: {} of {} bytes remain", rest.size(), size);
-  if (hash_bytes(rest.first(size)) != checksum) fail(ErrorKind::invalid_input, "its checksum does not match");
+  if (checksum_of(rest.first(size), format_of(bytes)) != checksum)
+    fail(ErrorKind::invalid_input, "its checksum does not match");
   return bytes.first(frame_size + size);
 }
 
 Entry decode(ByteView record) {
   Entry entry;
-  Reader(record.subspan(frame_size))(entry.description, entry.binary);
-  entry.binary.source_name = entry.description.source_name;
-  if (entry.binary.entry_offset > entry.binary.code.size()) {
-    fail(ErrorKind::invalid_input, "its first instruction lies outside its code");
+  Code& code = entry.code;
+  Reader read(record.subspan(frame_size));
+  read(entry.description);
+  code.source_name = entry.description.source_name;
+  if (format_of(record) == compute_format) {
+    code.stages = {{.binary = {.source_name = code.source_name}}};
+    read(code.stages[0].binary);
+  } else {
+    std::vector<uint32_t> stored;
+    read(stored, code.stages);
+    InterfaceWords words = {};
+    std::copy_n(stored.begin(), std::min(stored.size(), words.size()), words.begin());
+    code.interface = std::bit_cast<fixed_function::StageInterface>(words);
+  }
+  if (code.stages.empty()) fail(ErrorKind::invalid_input, "it has no code");
+  for (const StageCode& stage : code.stages) {
+    if (stage.binary.entry_offset > stage.binary.code.size()) {
+      fail(ErrorKind::invalid_input, "its first instruction lies outside its code");
+    }
   }
   return entry;
 }

@@ -13,12 +13,17 @@ namespace scoria::pipeline::cache {
 using Bytes = std::vector<std::byte>;
 using ByteView = std::span<const std::byte>;
 
+// The newest that this build reads.
+inline constexpr uint32_t format_version = 2;
+
+// In the oldest format that can hold it, so that older builds read all that they can.
 Bytes encode(const Entry& entry);
 
 // The record at the start of `bytes`. Throws Error with the cause unless it is whole and its checksum holds.
 ByteView check_record(ByteView bytes);
 
 // These take a record that encode() or check_record() gave, and throw Error if it is malformed.
+uint32_t format_of(ByteView record);
 Entry decode(ByteView record);
 Description decode_description(ByteView record);
 

@@ -32,7 +32,7 @@ class Kernel {
                                                        local_size, globals, body))) {
     const uint32_t size = backend().info().buffer_descriptor_size;
     const pipeline::Key state = {.bindings = {{0, 0, 0, 0, size, 1}, {0, 1, 0, size, size, 1}}};
-    binary = pipeline::compile(make_key(state, spirv_, backend().info()), spirv_);
+    binary = pipeline::compile(make_key(state, {spirv_}, backend().info()), {spirv_}).stages[0].binary;
   }
 
   Words run(std::array<uint32_t, 3> groups) const {

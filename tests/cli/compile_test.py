@@ -32,11 +32,36 @@ void main() {
 }
 """
 
+VERTEX = """#version 450
+layout(location = 0) in vec3 position;
+layout(location = 1) in mat2 turn;
+layout(location = 4) in uint id;
+layout(location = 0) out vec2 place;
+layout(location = 1) out float unread;
+void main() {
+  gl_Position = vec4(position, 1);
+  place = turn * position.xy;
+  unread = sqrt(float(id));
+}
+"""
+
+FRAGMENT = """#version 450
+layout(location = 0) in vec2 place;
+layout(location = 0) out vec4 color;
+layout(location = 2) out ivec4 number;
+void main() {
+  color = place.xyxy;
+  number = ivec4(7);
+}
+"""
+
 
 class CompileTest(ToolTest):
     def setUp(self):
         super().setUp()
         self.write("scale.comp", SCALE)
+        self.write("sky.vert", VERTEX)
+        self.write("sky.frag", FRAGMENT)
 
     def shader(self, *arguments, **options):
         return self.json("compile", *arguments, **options)["shaders"][0]
@@ -124,15 +149,53 @@ class CompileTest(ToolTest):
     def test_a_bad_shader_does_not_stop_its_folder(self):
         self.write("all/a.comp", "#version 450\nvoid main() { oops; }")
         self.write("all/b.spv", b"\x03\x02\x23\x07\x00")
-        self.write("all/c.frag.glsl", "#version 450\nvoid main() {}")
+        self.write("all/c.geom.glsl", "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;"
+                   "void main() {}")
         self.write("all/deep/d.comp", SCALE)
         self.write("all/notes.txt", "not a shader")
         result = self.scoria("compile", "all", code=1)
         self.assertIn("4 shaders: 1 compiled, 1 unsupported, 2 failed", result.stdout)
         self.assertIn("all/a.comp:2: 'oops'", result.stderr)
+        self.assertIn("geometry shaders are not supported", result.stderr)
         self.assertIn("5 bytes are not whole words", result.stderr)
         statuses = [shader["status"] for shader in self.json("compile", "all", code=1)["shaders"]]
         self.assertEqual(statuses, ["failed", "failed", "unsupported", "compiled"])
+
+    def test_a_graphics_shader_alone_gets_state_for_what_it_declares(self):
+        vertex = self.shader("sky.vert", "--ir")
+        self.assertEqual([value for name, value in vertex["key"].items() if name.startswith("attribute")],
+                         ["R32G32B32_SFLOAT binding=0 offset=0", "R32G32_SFLOAT binding=0 offset=12",
+                          "R32G32_SFLOAT binding=0 offset=20", "R32_UINT binding=0 offset=28"])
+        self.assertIn("fsqrt", vertex["ir"])
+        key = self.shader("sky.frag")["key"]
+        self.assertEqual((key["attachment[0].format"], key["attachment[2].format"]),
+                         ("R8G8B8A8_UNORM", "R32G32B32A32_SINT"))
+
+    def test_linking_makes_one_pipeline_without_the_unread_outputs(self):
+        pair = self.shader("--link", "sky.frag", "sky.vert", "--ir", "-o", "sky.cache")
+        self.assertEqual([stage["stage"] for stage in pair["stages"]], ["vertex", "fragment"])
+        self.assertEqual(pair["statistics"]["code_bytes"], sum(s["statistics"]["code_bytes"] for s in pair["stages"]))
+        self.assertNotIn("fsqrt", pair["ir"])
+        self.assertRegex(self.scoria("cache", "list", "sky.cache").stdout, "vertex,fragment +main +sky.vert . sky.frag")
+        self.assertRegex(self.scoria("cache", "show", "sky.cache", "sky.frag").stdout,
+                         r"(?s)vertex +fragment.*the vertex stage.*; sky.vert:9 .*the fragment stage")
+        self.assertEqual([shader["paths"] for shader in self.json("compile", "--link", ".")["shaders"]],
+                         [["./scale.comp"], ["./sky.frag", "./sky.vert"]])
+        self.assert_refused("one of each stage", "compile", "--link", "sky.vert", "scale.comp", code=1)
+
+    def test_graphics_state_enters_the_key_or_is_refused_at_once(self):
+        key = self.shader("--link", "sky.vert", "sky.frag", "--attribute", "0=r8g8b8a8_snorm", "--blend", "alpha",
+                          "--attachment", "0 = VK_FORMAT_B8G8R8A8_SRGB", "--attachment", "2=none", "--samples", "4",
+                          "--points")["key"]
+        expected = {"attribute[0]": "R8G8B8A8_SNORM binding=0 offset=0", "attachment[0].format": "B8G8R8A8_SRGB",
+                    "attachment[0].color_blend": "SRC_ALPHA,ONE_MINUS_SRC_ALPHA,ADD", "attachment[2].format": None,
+                    "samples": "4", "points": "true"}
+        self.assertEqual({name: key.get(name) for name in expected}, expected)
+        for flag, wrong, cause in [("--attribute", "0=RGB8", "no VK_FORMAT_RGB8"), ("--samples", "3", "1 or 4"),
+                                   ("--attachment", "8=R8_UNORM", "from 0 to 7"), ("--blend", "over", "is not off"),
+                                   ("--attachment", "0=D16_UNORM", "can have the format"),
+                                   ("--blend", "ONE,TWO", "no VK_BLEND_FACTOR_TWO")]:
+            self.assert_refused(cause, "compile", "sky.frag", flag, wrong)
 
     def test_the_output_replaces_nothing_but_a_cache(self):
         self.assert_refused("not replaced", "compile", "scale.comp", "-o", "scale.comp")

@@ -73,16 +73,16 @@ class Mutator {
 };
 
 Key key_for(const spirv::Options& options) {
-  Key key = {.entry_point = std::string(options.entry_point),
+  Key key = {.stages = {{.entry_point = std::string(options.entry_point)}},
              .bindings = spirv::example_bindings(),
              .subgroup_size = options.subgroup_size};
-  for (const auto& [id, bits] : options.specialization) key.specialization.push_back({id, bits});
+  for (const auto& [id, bits] : options.specialization) key.stages[0].specialization.push_back({id, bits});
   return key;
 }
 
 bool compiles(const Example& example, const Spirv& spirv) {
   try {
-    compile(key_for(example.options), spirv);
+    compile(key_for(example.options), {spirv});
     return true;
   } catch (const Error& error) {
     CHECK_MESSAGE(error.kind() != ErrorKind::internal, std::string(error.what()));

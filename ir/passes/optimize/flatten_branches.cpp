@@ -12,7 +12,10 @@ namespace {
 // What may be run needlessly to save one branch.
 class Budget {
  public:
+  explicit Budget(bool takes_buffer_loads) : takes_buffer_loads_(takes_buffer_loads) {}
+
   bool spend(const Instr& instr) {
+    if (!takes_buffer_loads_ && instr.is_load() && instr.space() == Space::buffer) return false;
     left_ -= static_cast<int>(run_cost(instr));
     return instr.is_speculatable() && left_ >= 0 && ++count_ <= max_instructions;
   }
@@ -27,6 +30,7 @@ class Budget {
  private:
   static constexpr int max_instructions = 48;  // Some cost nothing.
 
+  bool takes_buffer_loads_;
   int left_ = 16;
   int count_ = 0;
 };
@@ -44,7 +48,8 @@ bool is_then(const Block& arm) { return &arm == &arm.parent->then_block(); }
 
 class Flattener {
  public:
-  Flattener(Shader& shader, Impl& impl) : b_(shader, Cursor::at_start(impl.body)) {}
+  Flattener(Shader& shader, Impl& impl, Budget budget)
+      : b_(shader, Cursor::at_start(impl.body)), full_budget_(budget) {}
 
   bool flatten(const Block& block) {
     bool changed = false;
@@ -60,7 +65,7 @@ class Flattener {
 
  private:
   bool flatten_if(Construct& branch) {
-    Budget budget;
+    Budget budget = full_budget_;
     for (const Block& arm : branch.blocks()) {
       if (!falls_through(arm) || !budget.spend(arm)) return false;
     }
@@ -74,7 +79,7 @@ class Flattener {
     if (!arm || !falls_through(*arm) || outer.exits.size() != 2 || !arm->last->prev) return false;
     Instr& inner = *arm->last->prev;
     const Block* work = only_working_arm(inner);
-    if (!work || !Budget().spend(arm->first, &inner)) return false;
+    if (!work || !Budget(full_budget_).spend(arm->first, &inner)) return false;
     move_range(arm->first, arm->last, Cursor::before(outer));
     b_.advance_to_replace(inner);
     Value skip = b_.boolean(!is_then(*work));
@@ -88,7 +93,7 @@ class Flattener {
     Jump* last = final_exit(block);
     if (!last) return false;
     bool changed = false;
-    Budget budget;
+    Budget budget = full_budget_;
     for (Instr* instr = last->prev; instr;) {
       Instr& current = *std::exchange(instr, instr->prev);
       if (budget.spend(current)) continue;
@@ -111,10 +116,15 @@ class Flattener {
   }
 
   Builder b_;
+  Budget full_budget_;
 };
 
 }  // namespace
 
-bool flatten_branches(Shader& shader, Impl& impl) { return Flattener(shader, impl).flatten(impl.body); }
+bool flatten_branches(Shader& shader, Impl& impl) { return Flattener(shader, impl, Budget(true)).flatten(impl.body); }
+
+bool flatten_branches_without_loads(Shader& shader, Impl& impl) {
+  return Flattener(shader, impl, Budget(false)).flatten(impl.body);
+}
 
 }  // namespace scoria::ir

@@ -28,7 +28,7 @@ bool optimize(Shader& shader, Impl& impl, PassRunner& runner, OptimizeOptions se
     run("variables_to_ssa", variables_to_ssa);
     run("fold_constant_tables", fold_constant_tables);
     tidy();
-    run("flatten_branches", flatten_branches);
+    run("flatten_branches", settings.speculate_buffer_loads ? flatten_branches : flatten_branches_without_loads);
     if (round == last_round) break;
     if (settings.unroll && run("unroll_loops", unroll_loops)) continue;
     if (!run("expand_indices", expand_indices)) break;

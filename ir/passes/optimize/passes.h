@@ -37,6 +37,8 @@ bool remove_dead_code(Shader& shader, Impl& impl);
 
 // Turns small ifs into selects, and merges the conditions of nested ones.
 bool flatten_branches(Shader& shader, Impl& impl);
+// The same, but no load from a buffer leaves its condition.
+bool flatten_branches_without_loads(Shader& shader, Impl& impl);
 // Replaces a loop of a few iterations with copies of its body.
 bool unroll_loops(Shader& shader, Impl& impl);
 // Moves instructions out of the loops in which they do not change.
@@ -50,6 +52,7 @@ bool contract_fma(Shader& shader, Impl& impl);
 
 struct OptimizeOptions {
   bool unroll = true;
+  bool speculate_buffer_loads = true;  // Must wait for pin_partially_bound_loads.
 };
 
 // The passes from variables_to_ssa to contract_fma, in their fixed order. Runs after propagate_invariant.

@@ -8,6 +8,7 @@
 #include "pipeline/cache/spirv/unused_state.h"
 #include "pipeline/cache/storage.h"
 #include "pipeline/compile.h"
+#include "pipeline/shader_store.h"
 #include "support/error.h"
 
 namespace scoria::pipeline::cache {
@@ -33,7 +34,10 @@ Settings settings_from_environment() {
 }
 
 CachingCompiler::CachingCompiler(const codegen::TargetInfo& target, const Settings& settings, Warn warn)
-    : target_(target), warn_(std::move(warn)), report_file_(settings.report_file) {
+    : target_(target),
+      shaders_(std::make_unique<ShaderStore>()),
+      warn_(std::move(warn)),
+      report_file_(settings.report_file) {
   if (settings.folder.empty()) return;
   try {
     disk_ = std::make_unique<DiskCache>(settings.folder, parse_limit(settings.size_limit));
@@ -45,46 +49,45 @@ CachingCompiler::CachingCompiler(const codegen::TargetInfo& target, const Settin
 
 CachingCompiler::~CachingCompiler() = default;
 
-std::optional<Code> CachingCompiler::obtain(Request request) {
+std::optional<Obtained> CachingCompiler::obtain(Request request) {
   if (!request.cache && !disk_ && !explains_misses()) {
     if (!request.may_compile) return std::nullopt;
-    return Code{compile(request.key, request.spirv)};
+    return Obtained{compile(request.key, request.modules, shaders_.get())};
   }
 
-  drop_unused_state(request.key, request.spirv);
-  const Hash128 id = key_id(request.key);
-  std::optional<Code> code = find(id, request.cache);
-  if (!code) return request.may_compile ? std::optional(compile_and_store(request)) : std::nullopt;
+  drop_unused_state(request.key, request.modules);
+  std::optional<Obtained> found = find(key_id(request.key), request.cache);
+  if (!found) return request.may_compile ? std::optional(Obtained{compile_and_store(request)}) : std::nullopt;
   if (explains_misses()) {
-    const OutcomeKind kind = code->origin == Origin::disk_cache ? OutcomeKind::disk_hit : OutcomeKind::hit;
-    report({.kind = kind}, id, request.key, code->binary);
+    const OutcomeKind kind = found->origin == Origin::disk_cache ? OutcomeKind::disk_hit : OutcomeKind::hit;
+    report({.kind = kind}, describe(request.key, {}, found->code.source_name));
   }
-  return code;
+  return found;
 }
 
-std::optional<Code> CachingCompiler::find(const Hash128& id, MemoryCache* cache) {
-  if (std::optional<codegen::Binary> binary = cache ? cache->find(id) : std::nullopt) {
-    return Code{std::move(*binary), Origin::application_cache};
+std::optional<Obtained> CachingCompiler::find(const Hash128& id, MemoryCache* cache) {
+  if (std::optional<Code> code = cache ? cache->find(id) : std::nullopt) {
+    return Obtained{std::move(*code), Origin::application_cache};
   }
-  std::optional<Code> code;
+  std::optional<Obtained> obtained;
   const auto take = [&](const Found& found) {
-    code = Code{found.entry.binary, Origin::disk_cache};
+    obtained = Obtained{found.entry.code, Origin::disk_cache};
     if (cache) cache->insert(found.entry.description, found.record);
   };
   if (disk_) try_on_disk([&] { disk_->folder().use(id, take); });
-  return code;
+  return obtained;
 }
 
 Code CachingCompiler::compile_and_store(const Request& request) {
-  Entry entry = {.binary = compile(request.key, request.spirv)};
-  entry.description = describe(request.key, request.spirv, entry.binary.source_name);
+  Entry entry = {.code = compile(request.key, request.modules, shaders_.get())};
+  entry.description = describe(request.key, request.modules, entry.code.source_name);
   const Description& description = entry.description;
-  if (explains_misses()) report(explain_miss(description, request.cache), description.id, request.key, entry.binary);
+  if (explains_misses()) report(explain_miss(description, request.cache), description);
 
   const Bytes record = encode(entry);
   if (request.cache) request.cache->insert(description, record);
   if (disk_) try_on_disk([&] { disk_->store(make_header(target_), description.id, record); });
-  return {std::move(entry.binary)};
+  return std::move(entry.code);
 }
 
 // The application's cache gives the reason, unless it knows nothing of the shader and there is a folder to ask.
@@ -107,10 +110,10 @@ Outcome CachingCompiler::explain_miss(const Description& wanted, const MemoryCac
   return outcome;
 }
 
-void CachingCompiler::report(Outcome outcome, const Hash128& id, const Key& key, const codegen::Binary& binary) {
-  outcome.id = id;
-  outcome.source_name = binary.source_name;
-  outcome.entry_point = key.entry_point;
+void CachingCompiler::report(Outcome outcome, const Description& pipeline) {
+  outcome.id = pipeline.id;
+  outcome.source_name = pipeline.source_name;
+  outcome.entry_point = pipeline.entry_point();
   try_on_disk([&] { append_outcome(report_file_, outcome); });
 }
 

@@ -9,7 +9,12 @@
 #include <string>
 
 #include "codegen/backend.h"
+#include "pipeline/code.h"
 #include "pipeline/key.h"
+
+namespace scoria::pipeline {
+class ShaderStore;
+}  // namespace scoria::pipeline
 
 namespace scoria::pipeline::cache {
 
@@ -30,8 +35,8 @@ Settings settings_from_environment();
 
 enum class Origin : uint8_t { compiler, application_cache, disk_cache };
 
-struct Code {
-  codegen::Binary binary;
+struct Obtained {
+  Code code;
   Origin origin = Origin::compiler;
 };
 
@@ -47,21 +52,22 @@ class CachingCompiler {
 
   struct Request {
     Key key;
-    std::span<const uint32_t> spirv;
+    Modules modules;
     MemoryCache* cache = nullptr;
     bool may_compile = true;
   };
   // None if it would have to compile, and may not. Throws as compile() does.
-  std::optional<Code> obtain(Request request);
+  std::optional<Obtained> obtain(Request request);
 
  private:
-  std::optional<Code> find(const Hash128& id, MemoryCache* cache);
+  std::optional<Obtained> find(const Hash128& id, MemoryCache* cache);
   Code compile_and_store(const Request& request);
   Outcome explain_miss(const Description& wanted, const MemoryCache* cache);
-  void report(Outcome outcome, const Hash128& id, const Key& key, const codegen::Binary& binary);
+  void report(Outcome outcome, const Description& pipeline);
   void try_on_disk(const std::function<void()>& action);
 
   const codegen::TargetInfo& target_;
+  std::unique_ptr<ShaderStore> shaders_;
   Warn warn_;
   std::atomic<bool> has_warned_ = false;
   std::unique_ptr<DiskCache> disk_;

@@ -40,11 +40,11 @@ void MemoryCache::insert(const Description& description, ByteView record) {
     explainer_->add(description);
 }
 
-std::optional<codegen::Binary> MemoryCache::find(const Hash128& id) const {
+std::optional<Code> MemoryCache::find(const Hash128& id) const {
   const std::shared_lock lock(mutex_);
   const auto found = records_.find(id);
   if (found == records_.end()) return std::nullopt;
-  return decode(found->second).binary;
+  return decode(found->second).code;
 }
 
 size_t MemoryCache::data_size() const {

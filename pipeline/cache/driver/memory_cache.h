@@ -18,7 +18,7 @@ class MemoryCache {
   void merge(const MemoryCache& other);
   void insert(const Description& description, ByteView record);
 
-  std::optional<codegen::Binary> find(const Hash128& id) const;
+  std::optional<Code> find(const Hash128& id) const;
   const Explainer* explainer() const { return explainer_.get(); }
 
   struct Data {

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <spirv/unified1/spirv.hpp11>
 
-namespace scoria::pipeline::cache {
+#include "pipeline/key.h"
 
-using Words = std::span<const uint32_t>;
+namespace scoria::pipeline::cache {
 
 inline constexpr size_t spirv_header_words = 5;
 

@@ -1,8 +1,11 @@
 #include "pipeline/cache/spirv/unused_state.h"
 
 #include <algorithm>
+#include <map>
 
+#include "ir/io.h"
 #include "pipeline/cache/spirv/instructions.h"
+#include "support/bits.h"
 
 namespace scoria::pipeline::cache {
 namespace {
@@ -20,7 +23,10 @@ struct Declarations {
   std::vector<Pair> bindings;  // A variable's id, and its binding.
   std::vector<Pair> spec_ids;  // A SpecId, and the id of a constant that has it.
   std::vector<Constant> constants;
-  bool has_groups = false;  // Decoration groups are deprecated, and not followed.
+  std::map<uint32_t, uint32_t> locations;       // By a variable's id. A built-in is past the last.
+  std::map<uint32_t, uint32_t> type_locations;  // How many a plain type takes, or the type that a pointer points to.
+  uint64_t input_locations = 0;                 // A mask of at least those that inputs take.
+  bool has_groups = false;                      // Decoration groups are deprecated, and not followed.
 
   void add_decoration(Words operands) {
     if (operands.size() < 3) return;
@@ -28,8 +34,34 @@ struct Declarations {
       case spv::Decoration::DescriptorSet: sets.emplace_back(operands[0], operands[2]); break;
       case spv::Decoration::Binding: bindings.emplace_back(operands[0], operands[2]); break;
       case spv::Decoration::SpecId: spec_ids.emplace_back(operands[2], operands[0]); break;
+      case spv::Decoration::Location: locations[operands[0]] = operands[2]; break;
+      case spv::Decoration::BuiltIn: locations[operands[0]] = ir::max_locations; break;
       default: break;
     }
+  }
+
+  uint32_t locations_of(uint32_t type) const {
+    const auto found = type_locations.find(type);
+    return found == type_locations.end() ? ir::max_locations : found->second;
+  }
+
+  // Arrays, structures and 64-bit types are not measured, and count as taking every later location.
+  void add_type(spv::Op opcode, Words operands) {
+    using enum spv::Op;
+    if (opcode == OpTypeInt || opcode == OpTypeFloat) {
+      if (operands.size() >= 2 && operands[1] <= 32) type_locations[operands[0]] = 1;
+    } else if (operands.size() >= 3) {
+      const uint32_t part = locations_of(operands[opcode == OpTypePointer ? 2 : 1]);
+      type_locations[operands[0]] = opcode == OpTypeMatrix && part == 1 ? operands[2] : part;
+    }
+  }
+
+  void add_variable(Words operands) {
+    if (operands.size() < 3 || static_cast<spv::StorageClass>(operands[2]) != spv::StorageClass::Input) return;
+    const auto found = locations.find(operands[1]);
+    const uint32_t first = found == locations.end() ? 0 : found->second;
+    if (first >= ir::max_locations) return;
+    input_locations |= bit_mask(std::min(locations_of(operands[0]), ir::max_locations)) << first;
   }
 
   void add_constant(spv::Op opcode, Words operands) {
@@ -48,6 +80,12 @@ struct Declarations {
       case OpSpecConstant:
       case OpSpecConstantTrue:
       case OpSpecConstantFalse: add_constant(opcode, operands); break;
+      case OpTypeInt:
+      case OpTypeFloat:
+      case OpTypeVector:
+      case OpTypeMatrix:
+      case OpTypePointer: add_type(opcode, operands); break;
+      case OpVariable: add_variable(operands); break;
       case OpDecorationGroup: has_groups = true; break;
       default: break;
     }
@@ -61,11 +99,13 @@ std::span<const Item> with(const std::vector<Item>& items, Member member, uint32
   return {std::ranges::lower_bound(items, value, {}, member), std::ranges::upper_bound(items, value, {}, member)};
 }
 
-void drop_unused_bindings(Key& key, Declarations& module) {
-  std::ranges::sort(module.sets);
+void drop_unused_bindings(Key& key, std::span<Declarations> modules) {
   std::vector<Pair> declared;
-  for (const auto& [variable, binding] : module.bindings) {
-    for (const Pair& set : with(module.sets, &Pair::first, variable)) declared.emplace_back(set.second, binding);
+  for (Declarations& module : modules) {
+    std::ranges::sort(module.sets);
+    for (const auto& [variable, binding] : module.bindings) {
+      for (const Pair& set : with(module.sets, &Pair::first, variable)) declared.emplace_back(set.second, binding);
+    }
   }
   std::ranges::sort(declared);
   std::erase_if(key.bindings, [&](const ir::BindingLayout& layout) {
@@ -74,7 +114,7 @@ void drop_unused_bindings(Key& key, Declarations& module) {
 }
 
 // Several constants may share a SpecId, so each rule must hold for all of them.
-void drop_unused_specialization(Key& key, Declarations& module) {
+void drop_unused_specialization(StageKey& key, Declarations& module) {
   std::ranges::sort(module.spec_ids);
   std::ranges::sort(module.constants, {}, &Constant::id);
   std::vector<SpecializationValue> kept;
@@ -95,13 +135,17 @@ void drop_unused_specialization(Key& key, Declarations& module) {
 
 }  // namespace
 
-void drop_unused_state(Key& key, std::span<const uint32_t> spirv) {
-  Declarations module;
-  const bool sound =
-      for_each_instruction(spirv, [&](spv::Op opcode, Words operands) { return module.add(opcode, operands); });
-  if (!sound || module.has_groups) return;
-  drop_unused_bindings(key, module);
-  drop_unused_specialization(key, module);
+void drop_unused_state(Key& key, const Modules& modules) {
+  std::vector<Declarations> declarations(modules.size());
+  for (size_t i = 0; i < modules.size(); ++i) {
+    const auto add = [&](spv::Op opcode, Words operands) { return declarations[i].add(opcode, operands); };
+    if (!for_each_instruction(modules[i], add) || declarations[i].has_groups) return;
+  }
+  drop_unused_bindings(key, declarations);
+  for (size_t i = 0; i < modules.size(); ++i) drop_unused_specialization(key.stages[i], declarations[i]);
+  std::erase_if(key.graphics.vertex.attributes, [&](const fixed_function::VertexAttribute& attribute) {
+    return attribute.location < ir::max_locations && !(declarations[0].input_locations >> attribute.location & 1);
+  });
 }
 
 }  // namespace scoria::pipeline::cache

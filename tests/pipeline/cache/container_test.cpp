@@ -46,8 +46,25 @@ TEST_CASE("a container gives back its header and its entries") {
   });
   CHECK(listing == "shader3.comp main cpu 24");
   CHECK(result.header == sample_header);
-  CHECK(result.version == format_version);
+  CHECK(result.version == 1);
   CHECK(result.damage.empty());
+}
+
+TEST_CASE("a graphics pipeline is one entry, and only a cache that holds one has format 2") {
+  Entry entry = sample_entry(2);
+  entry.code.stages = {{VK_SHADER_STAGE_VERTEX_BIT, sample_entry(4).code.stages[0].binary},
+                       {VK_SHADER_STAGE_FRAGMENT_BIT, sample_entry(5).code.stages[0].binary}};
+  entry.code.interface = {.vertex_rows = 5, .tests_late = 1};
+  Bytes record = encode(entry);
+  CHECK(decode(check_record(record)) == entry);
+
+  const Records records = records_of({sample_entry(1), entry});
+  Collected found;
+  CHECK(read_container(write_container(sample_header, records), found).version == 2);
+  CHECK(found.records == records);
+
+  record[7] = std::byte{1};
+  CHECK_THROWS_WITH(check_record(record), "its checksum does not match");
 }
 
 TEST_CASE("whatever the capacity, what is written fits and is a sound cache") {

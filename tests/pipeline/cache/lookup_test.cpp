@@ -30,7 +30,7 @@ const codegen::TargetInfo& cpu() { return find_backend("cpu").info(); }
 
 Key key_of(const Spirv& spirv, Key state = {}) {
   state.bindings.push_back({.binding = 1, .offset = 16, .stride = 16, .count = 1});
-  return make_key(state, spirv, cpu());
+  return make_key(state, {spirv}, cpu());
 }
 
 // A compiler whose report is read back.
@@ -41,7 +41,7 @@ class Session {
                  [this](const std::string& text) { warnings.push_back(text); }) {}
 
   Outcome request(const Spirv& spirv, MemoryCache* cache, const Key& state = {}) {
-    REQUIRE(compiler.obtain({key_of(spirv, state), spirv, cache}));
+    REQUIRE(compiler.obtain({key_of(spirv, state), {spirv}, cache}));
     std::ifstream report(scratch_ / "report");
     std::string last;
     for (std::string line; std::getline(report, line);) last = line;
@@ -58,20 +58,20 @@ class Session {
 
 TEST_CASE("a change to any field of the key is a miss, and the field is named") {
   const Spirv spirv = shader();
-  const Key key = key_of(spirv, {.specialization = {{1, 5}}});
+  const Key key = key_of(spirv, {.stages = {{.specialization = {{1, 5}}}}});
   Session session;
   MemoryCache cache(cpu(), false);
-  REQUIRE(session.compiler.obtain({key, spirv, &cache}));
+  REQUIRE(session.compiler.obtain({key, {spirv}, &cache}));
   const auto hits = [&](const Key& wanted) {
-    return session.compiler.obtain({wanted, spirv, &cache, false}).has_value();
+    return session.compiler.obtain({wanted, {spirv}, &cache, false}).has_value();
   };
   REQUIRE(hits(key));
 
   const std::pair<const char*, void (*)(Key&)> changes[] = {
-      {"spirv", [](Key& k) { ++k.spirv.low; }},
-      {"entry_point", [](Key& k) { k.entry_point = "other"; }},
-      {"specialization[1]", [](Key& k) { k.specialization[0].bits = 6; }},
-      {"specialization[1]", [](Key& k) { k.specialization[0].id = 2; }},
+      {"spirv", [](Key& k) { ++k.stages[0].spirv.low; }},
+      {"entry_point", [](Key& k) { k.stages[0].entry_point = "other"; }},
+      {"specialization[1]", [](Key& k) { k.stages[0].specialization[0].bits = 6; }},
+      {"specialization[1]", [](Key& k) { k.stages[0].specialization[0].id = 2; }},
       {"binding[0.1]", [](Key& k) { ++k.bindings[0].set; }},
       {"binding[0.1]", [](Key& k) { ++k.bindings[0].binding; }},
       {"binding[0.1]", [](Key& k) { ++k.bindings[0].table; }},
@@ -89,8 +89,100 @@ TEST_CASE("a change to any field of the key is a miss, and the field is named") 
     change.second(changed);
     INFO(std::string(change.first));
     CHECK_FALSE(hits(changed));
-    CHECK(compare(describe(key, spirv, ""), describe(changed, spirv, "")).fields.at(0).name == change.first);
+    CHECK(compare(describe(key, {spirv}, ""), describe(changed, {spirv}, "")).fields.at(0).name == change.first);
   }
+}
+
+// A vertex shader with inputs at locations 0, 2 and 3, and a fragment shader with a constant.
+struct Graphics {
+  explicit Graphics(DebugInfo debug_info = DebugInfo::lines)
+      : vertex(shader_source::compile_glsl(
+            R"(#version 450
+          layout(location = 0) in vec2 position;
+          layout(location = 2) in mat2 turn;
+          void main() { gl_Position = vec4(turn * position, gl_VertexIndex, 1); })",
+            {.stage = shader_source::GlslStage::vertex, .debug_info = debug_info, .file_name = "a.vert"})),
+        fragment(shader_source::compile_glsl(
+            R"(#version 450
+          layout(constant_id = 1) const float shade = 1;
+          layout(location = 0) out vec4 color;
+          void main() { color = vec4(shade); })",
+            {.stage = shader_source::GlslStage::fragment, .debug_info = debug_info, .file_name = "a.frag"})) {
+    Key state = {.stages = {{VK_SHADER_STAGE_VERTEX_BIT}, {VK_SHADER_STAGE_FRAGMENT_BIT}}};
+    for (const uint32_t location : {0, 2, 3}) {
+      state.graphics.vertex.attributes.push_back({location, 0, VK_FORMAT_R32G32_SFLOAT});
+    }
+    state.graphics.fragment = {.colors = {{0, VK_FORMAT_R8G8B8A8_UNORM, 0xF}}, .samples = 4};
+    key = make_key(state, modules(), cpu());
+  }
+
+  Modules modules() const { return {vertex, fragment}; }
+  Description describe(const Key& changed) const { return cache::describe(changed, modules(), ""); }
+
+  Spirv vertex;
+  Spirv fragment;
+  Key key;
+};
+
+TEST_CASE("a change to any graphics state is a miss, and is spelled out") {
+  const Graphics graphics;
+  Session session;
+  MemoryCache cache(cpu(), false);
+  const Obtained cold = session.compiler.obtain({graphics.key, graphics.modules(), &cache}).value_or(Obtained());
+  const auto find = [&](const Key& wanted) {
+    return session.compiler.obtain({wanted, graphics.modules(), &cache, false});
+  };
+  CHECK(cold.code.source_name == "a.vert + a.frag");
+  REQUIRE(find(graphics.key).value_or(Obtained()).code == cold.code);
+
+  Key key;
+  auto& attributes = key.graphics.vertex.attributes;
+  fixed_function::FragmentState& fragment = key.graphics.fragment;
+  auto& colors = fragment.colors;
+  const std::pair<const char*, std::function<void()>> changes[] = {
+      {"vertex.spirv: ", [&] { ++key.stages[0].spirv.low; }},
+      {"fragment.spirv: ", [&] { ++key.stages[1].spirv.low; }},
+      {"fragment.entry_point: main -> other", [&] { key.stages[1].entry_point = "other"; }},
+      {"fragment.specialization[1]: unset -> 0x0",
+       [&] {
+         key.stages[1].specialization = {{1, 0}};
+       }},
+      {"attribute[3]: R32G32_SFLOAT binding=0 offset=0 -> unset", [&] { attributes.pop_back(); }},
+      {"-> R8G8_SNORM binding=0", [&] { attributes[0].format = VK_FORMAT_R8G8_SNORM; }},
+      {"binding=1 offset=0", [&] { attributes[1].binding = 1; }},
+      {"binding=0 offset=4", [&] { attributes[2].offset = 4; }},
+      {"offset=0 per_instance", [&] { attributes[0].per_instance = 1; }},
+      {"attachment[1].format: unset -> R8G8B8A8_UNORM", [&] { colors[0].attachment = 1; }},
+      {"attachment[0].format: R8G8B8A8_UNORM -> B8G8R8A8_SRGB", [&] { colors[0].format = VK_FORMAT_B8G8R8A8_SRGB; }},
+      {"write_mask: RGBA -> RB", [&] { colors[0].write_mask = 5; }},
+      {"color_blend: off -> SRC_ALPHA,ZERO,ADD", [&] { colors[0].color.source = VK_BLEND_FACTOR_SRC_ALPHA; }},
+      {"color_blend: off -> ONE,ONE,ADD", [&] { colors[0].color.destination = VK_BLEND_FACTOR_ONE; }},
+      {"alpha_blend: off -> ONE,ZERO,SUBTRACT", [&] { colors[0].alpha.op = VK_BLEND_OP_SUBTRACT; }},
+      {"logic_op: COPY -> XOR", [&] { fragment.logic_op = VK_LOGIC_OP_XOR; }},
+      {"samples: 4 -> 1", [&] { fragment.samples = 1; }},
+      {"sample_shading: false -> true", [&] { fragment.sample_shading = 1; }},
+      {"alpha_to_coverage: false -> true", [&] { fragment.alpha_to_coverage = 1; }},
+      {"alpha_to_one: false -> true", [&] { fragment.alpha_to_one = 1; }},
+      {"points: false -> true", [&] { key.graphics.draws_points = true; }},
+      {"keeps_outputs: unset -> true", [&] { key.graphics.keeps_outputs = true; }},
+  };
+  for (const auto& [expected, change] : changes) {
+    key = graphics.key;
+    change();
+    const std::string difference = to_string(compare(graphics.describe(graphics.key), graphics.describe(key)));
+    INFO(difference);
+    CHECK_FALSE(find(key));
+    CHECK(difference.find(expected) != std::string::npos);
+  }
+
+  key = graphics.key;
+  attributes.insert(attributes.begin() + 1, {.location = 1});
+  attributes.push_back({.location = 4});
+  key.stages[0].specialization = {{1, 0}};
+  CHECK_MESSAGE(find(key), "what a shader does not declare cannot matter");
+
+  const Graphics plain(DebugInfo::names);
+  CHECK(compare(graphics.describe(graphics.key), plain.describe(plain.key)).only_debug_information());
 }
 
 TEST_CASE("state that cannot change the code is a hit") {
@@ -99,12 +191,12 @@ TEST_CASE("state that cannot change the code is a hit") {
   MemoryCache cache(cpu(), true);
   const auto hits = [&](const Key& state) { return session.request(spirv, &cache, state).is_hit(); };
   CHECK_FALSE(hits({}));
-  CHECK(hits({.specialization = {{99, 1}}}));
-  CHECK(hits({.specialization = {{2, 0}, {1, 7}}}));
+  CHECK(hits({.stages = {{.specialization = {{99, 1}}}}}));
+  CHECK(hits({.stages = {{.specialization = {{2, 0}, {1, 7}}}}}));
   CHECK(hits({.bindings = {{.binding = 0}, {.binding = 2}, {.set = 1, .binding = 1}}}));
   CHECK(hits({.subgroup_size = cpu().default_subgroup_size}));
-  CHECK_FALSE(hits({.specialization = {{2, 1}}}));
-  CHECK(hits({.specialization = {{2, 0xFF}}}));
+  CHECK_FALSE(hits({.stages = {{.specialization = {{2, 1}}}}}));
+  CHECK(hits({.stages = {{.specialization = {{2, 0xFF}}}}}));
 }
 
 TEST_CASE("no pass runs on a hit, in memory or on disk") {
@@ -112,14 +204,14 @@ TEST_CASE("no pass runs on a hit, in memory or on disk") {
   Spirv spirv = shader();
   const Key key = key_of(spirv);
   MemoryCache cache(cpu(), false);
-  const Code cold = Session(folder.path()).compiler.obtain({key, spirv, &cache}).value_or(Code());
+  const Obtained cold = Session(folder.path()).compiler.obtain({key, {spirv}, &cache}).value_or(Obtained());
 
   spirv.back() = 0;  // The front end, which is the first pass, would now refuse it.
-  CHECK_THROWS(Session().compiler.obtain({key, spirv}));
-  const Code from_memory = Session().compiler.obtain({key, spirv, &cache}).value_or(Code());
-  const Code from_disk = Session(folder.path()).compiler.obtain({key, spirv}).value_or(Code());
-  CHECK((from_memory.origin == Origin::application_cache && from_memory.binary == cold.binary));
-  CHECK((from_disk.origin == Origin::disk_cache && from_disk.binary == cold.binary));
+  CHECK_THROWS(Session().compiler.obtain({key, {spirv}}));
+  const Obtained from_memory = Session().compiler.obtain({key, {spirv}, &cache}).value_or(Obtained());
+  const Obtained from_disk = Session(folder.path()).compiler.obtain({key, {spirv}}).value_or(Obtained());
+  CHECK((from_memory.origin == Origin::application_cache && from_memory.code == cold.code));
+  CHECK((from_disk.origin == Origin::disk_cache && from_disk.code == cold.code));
 }
 
 TEST_CASE("the report says why a pipeline missed") {
@@ -133,7 +225,8 @@ TEST_CASE("the report says why a pipeline missed") {
   CHECK(first.source_name == "scale.comp");
   Bytes data = cache.data(SIZE_MAX).bytes;
 
-  const Outcome wider = session.request(spirv, &cache, {.specialization = {{1, 42}}, .subgroup_size = 16});
+  const Outcome wider =
+      session.request(spirv, &cache, {.stages = {{.specialization = {{1, 42}}}}, .subgroup_size = 16});
   CHECK(wider.nearest == first.id);
   CHECK(to_string(wider.difference) == "specialization[1]: unset -> 0x2a; subgroup_size: 8 -> 16");
   CHECK(to_string(session.request(shader(DebugInfo::names), &cache).difference) == "only debug information differs");
@@ -154,7 +247,7 @@ TEST_CASE("another build's entry is explained, and neither run nor kept") {
   const Spirv spirv = shader();
   Key key = key_of(spirv);
   key.build = {1, 2};
-  const Entry old = {describe(key, spirv, ""), sample_entry(1).binary};
+  const Entry old = {describe(key, {spirv}, ""), sample_entry(1).code};
   MemoryCache cache(cpu(), true);
   CHECK(cache.load(write_container(make_header(cpu()), records_of({old}))).damage.empty());
   CHECK(cache.data_size() == container_size({}));

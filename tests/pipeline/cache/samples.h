@@ -15,17 +15,17 @@ namespace scoria::pipeline::cache {
 inline const Header sample_header = {scoria_vendor_id, 1, {1, 2, 3}};
 
 inline Entry sample_entry(uint32_t number, size_t code_bytes = 24, Hash128 build = build_id()) {
-  const Key key = {.spirv = {7, number}, .subgroup_size = 8, .build = build};
+  const Key key = {.stages = {{.spirv = {7, number}}}, .subgroup_size = 8, .build = build};
   const std::string name = fmt::format("shader{}.comp", number);
-  return {describe(key, std::span(&number, 1), name),
-          {.code = Bytes(code_bytes, static_cast<std::byte>(number)),
-           .entry_offset = 8,
-           .parameters = {number, 5},
-           .workgroup_size = {64, 2, 1},
-           .source_name = name,
-           .files = {name},
-           .lines = {{8, 0, 12}},
-           .statistics = {{"instructions", number}}}};
+  const codegen::Binary binary = {.code = Bytes(code_bytes, static_cast<std::byte>(number)),
+                                  .entry_offset = 8,
+                                  .parameters = {number, 5},
+                                  .workgroup_size = {64, 2, 1},
+                                  .source_name = name,
+                                  .files = {name},
+                                  .lines = {{8, 0, 12}},
+                                  .statistics = {{"instructions", number}}};
+  return {describe(key, {std::span(&number, 1)}, name), {name, {{.binary = binary}}}};
 }
 
 inline Records records_of(const std::vector<Entry>& entries) {

@@ -28,7 +28,7 @@ TEST_CASE("a cache of format 1 is read whole") {
                                               {"options", "no_unroll"},
                                               {"build", "c635fdc24a842cd50683167c261f8c29"}});
 
-  const codegen::Binary& binary = entries[1].binary;
+  const codegen::Binary& binary = entries[1].code.stages.at(0).binary;
   CHECK(to_string(hash_bytes(binary.code)) == "d774356986d5b27a5b08b71fa5d54ef5");
   CHECK(binary.entry_offset == 32);
   CHECK(binary.parameters.size() == 6);
@@ -39,15 +39,14 @@ TEST_CASE("a cache of format 1 is read whole") {
 }
 
 TEST_CASE("this build spells a key as format 1 did, so only the build differs") {
-  const Key key = {.spirv = {0x1083b0b8faa08fe4, 0x146fe270adbcfdb2},
-                   .specialization = {{3, 42}},
+  const Key key = {.stages = {{.spirv = {0x1083b0b8faa08fe4, 0x146fe270adbcfdb2}, .specialization = {{3, 42}}}},
                    .bindings = {{1, 2, 1, 32, 16, 1}},
                    .subgroup_size = 16,
                    .options = "no_unroll",
                    .build = {1, 2}};
   Neighbours stored;
   read_cache(STORED_CACHES "/format1.cache", [&](const Found& found) { stored.add(found.entry.description); });
-  const Description wanted = describe(key, {}, "");
+  const Description wanted = describe(key, {Words()}, "");
   const Description* nearest = stored.nearest(wanted);
   REQUIRE(nearest);
   CHECK(compare(*nearest, wanted).fields ==
