@@ -13,7 +13,6 @@ using Counter = std::atomic<uint64_t>;
 struct Point {
   Counter* counter = nullptr;
   uint64_t value = 1;
-  bool is_shared = false;  // With another device or process, which raises it without waking this one's waiters.
 
   bool reached() const { return *counter >= value; }
 };

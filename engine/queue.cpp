@@ -60,15 +60,7 @@ bool Queue::wait(std::span<const Point> points, const WaitOptions& options) {
   const auto reached = [&] {
     return options.any ? std::ranges::any_of(points, &Point::reached) : std::ranges::all_of(points, &Point::reached);
   };
-  const auto wait_until = [&](Clock::duration spin, Clock::time_point end) {
-    return progress_.wait([&] { return lost_ || reached(); }, spin, end);
-  };
-  if (std::ranges::any_of(points, &Point::is_shared)) {
-    constexpr std::chrono::microseconds poll_interval(250);
-    while (Clock::now() + poll_interval < deadline && !wait_until({}, Clock::now() + poll_interval)) {
-    }
-  }
-  const bool in_time = wait_until(spin_, deadline);
+  const bool in_time = progress_.wait([&] { return lost_ || reached(); }, spin_, deadline);
   throw_if_lost();
   return in_time;
 }

@@ -35,8 +35,7 @@ struct Batch {
   std::vector<Point> waits;
   std::vector<const CommandList*> lists;
   std::vector<Point> signals;
-  std::vector<std::shared_ptr<const void>> owners;  // Of counters that nothing else keeps.
-  std::function<void()> host_work = {};             // If set, it runs after the lists and before the signals.
+  std::function<void()> host_work = {};  // If set, it runs after the lists and before the signals.
 };
 
 // Programs spell "forever" as any of several huge numbers.

@@ -11,36 +11,25 @@
 namespace scoria::icd {
 namespace {
 
-// Binary semaphores need no value.
-uint64_t value_at(const uint64_t* values, uint32_t count, uint32_t index) {
-  return values && index < count ? values[index] : 0;
-}
-
-void add_semaphores(engine::Batch& batch, const VkSubmitInfo& info) {
-  const auto* found =
-      find_extension<const VkTimelineSemaphoreSubmitInfo>(info, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
-  const VkTimelineSemaphoreSubmitInfo values = found ? *found : VkTimelineSemaphoreSubmitInfo{};
-  for (uint32_t i = 0; i < info.waitSemaphoreCount; ++i) {
-    unwrap(info.pWaitSemaphores[i])
-        ->add_wait(batch, value_at(values.pWaitSemaphoreValues, values.waitSemaphoreValueCount, i));
-  }
-  for (uint32_t i = 0; i < info.signalSemaphoreCount; ++i) {
-    unwrap(info.pSignalSemaphores[i])
-        ->add_signal(batch, value_at(values.pSignalSemaphoreValues, values.signalSemaphoreValueCount, i));
+// Binary semaphores are left out: their signal must be submitted before their wait, and the one queue runs in order.
+void add_semaphores(std::vector<engine::Point>& points, std::span<const VkSemaphore> handles, const uint64_t* values) {
+  for (size_t i = 0; i < handles.size(); ++i) {
+    Semaphore& semaphore = *unwrap(handles[i]);
+    if (semaphore.is_timeline()) points.push_back(semaphore.point(values[i]));
   }
 }
 
-void add_semaphores(engine::Batch& batch, const VkSubmitInfo2& info) {
-  for (const auto& wait : std::span(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount)) {
-    unwrap(wait.semaphore)->add_wait(batch, wait.value);
-  }
-  for (const auto& signal : std::span(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount)) {
-    unwrap(signal.semaphore)->add_signal(batch, signal.value);
-  }
+void add_semaphores(std::vector<engine::Point>& points, std::span<const VkSemaphoreSubmitInfo> infos) {
+  for (const VkSemaphoreSubmitInfo& info : infos) add_semaphores(points, {&info.semaphore, 1}, &info.value);
 }
 
 engine::Batch make_batch(const VkSubmitInfo& info) {
   engine::Batch batch;
+  if (const auto* values =
+          find_extension<const VkTimelineSemaphoreSubmitInfo>(info, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO)) {
+    add_semaphores(batch.waits, {info.pWaitSemaphores, info.waitSemaphoreCount}, values->pWaitSemaphoreValues);
+    add_semaphores(batch.signals, {info.pSignalSemaphores, info.signalSemaphoreCount}, values->pSignalSemaphoreValues);
+  }
   for (VkCommandBuffer commands : std::span(info.pCommandBuffers, info.commandBufferCount)) {
     batch.lists.push_back(&unwrap(commands)->finished_list());
   }
@@ -49,18 +38,19 @@ engine::Batch make_batch(const VkSubmitInfo& info) {
 
 engine::Batch make_batch(const VkSubmitInfo2& info) {
   engine::Batch batch;
+  add_semaphores(batch.waits, {info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount});
+  add_semaphores(batch.signals, {info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount});
   for (const VkCommandBufferSubmitInfo& commands : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
     batch.lists.push_back(&unwrap(commands.commandBuffer)->finished_list());
   }
   return batch;
 }
 
-// All batches are made before the first is submitted, so that a bad one leaves the queue and semaphores alone.
+// All batches are made before the first is submitted, so that a bad one leaves the queue as it was.
 template <typename SubmitInfo>
 void submit(Queue& queue, std::span<const SubmitInfo> infos, Fence* fence) {
   std::vector<engine::Batch> batches;
   for (const SubmitInfo& info : infos) batches.push_back(make_batch(info));
-  for (size_t i = 0; i < infos.size(); ++i) add_semaphores(batches[i], infos[i]);
   if (fence) {
     if (batches.empty()) batches.emplace_back();
     batches.back().signals.push_back(fence->signaled());

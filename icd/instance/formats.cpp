@@ -4,7 +4,6 @@
 #include "icd/api/structures.h"
 #include "icd/images/image.h"
 #include "icd/instance/physical_device.h"
-#include "icd/memory/device_memory.h"
 
 namespace scoria::icd {
 namespace {
@@ -104,9 +103,7 @@ bool is_supported(const VkPhysicalDeviceImageFormatInfo2& info) {
   const Format* format = fixed_function::find_format(info.format);
   const auto* external = find_extension<const VkPhysicalDeviceExternalImageFormatInfo>(
       info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-  if (!format || !suits_images(*format) || (info.flags & lacking)) return false;
-  if (external && external->handleType && !external_memory_properties(external->handleType).externalMemoryFeatures)
-    return false;
+  if (!format || !suits_images(*format) || (info.flags & lacking) || (external && external->handleType)) return false;
   const auto* stencil =
       find_extension<const VkImageStencilUsageCreateInfo>(info, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
   return allows_usage(features_of_views(*format, info.flags), info.usage | (stencil ? stencil->stencilUsage : 0));
@@ -161,10 +158,7 @@ VkResult api::get_physical_device_image_format_properties2(PhysicalDevice& devic
                                                            VkImageFormatProperties2& properties) {
   if (auto* external = find_extension<VkExternalImageFormatProperties>(
           properties, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES)) {
-    const auto* asked = find_extension<const VkPhysicalDeviceExternalImageFormatInfo>(
-        info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-    external->externalMemoryProperties =
-        asked ? external_memory_properties(asked->handleType) : VkExternalMemoryProperties{};
+    external->externalMemoryProperties = {};
   }
   if (auto* ycbcr = find_extension<VkSamplerYcbcrConversionImageFormatProperties>(
           properties, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES)) {

@@ -4,7 +4,6 @@
 
 #include "icd/instance/features.h"
 #include "icd/instance/properties.h"
-#include "icd/memory/device_memory.h"
 
 namespace scoria::icd {
 namespace {
@@ -80,10 +79,11 @@ void api::get_physical_device_memory_properties2(PhysicalDevice& device, VkPhysi
   get_physical_device_memory_properties(device, memory.memoryProperties);
 }
 
+// No type of handle can be imported or exported. A type must still be reported as compatible with itself.
 void api::get_physical_device_external_buffer_properties(PhysicalDevice&,
                                                          const VkPhysicalDeviceExternalBufferInfo& info,
                                                          VkExternalBufferProperties& properties) {
-  properties.externalMemoryProperties = external_memory_properties(info.handleType);
+  properties.externalMemoryProperties = {.compatibleHandleTypes = info.handleType};
 }
 
 void api::get_physical_device_external_fence_properties(PhysicalDevice&, const VkPhysicalDeviceExternalFenceInfo&,
@@ -92,13 +92,9 @@ void api::get_physical_device_external_fence_properties(PhysicalDevice&, const V
 }
 
 void api::get_physical_device_external_semaphore_properties(PhysicalDevice&,
-                                                            const VkPhysicalDeviceExternalSemaphoreInfo& info,
+                                                            const VkPhysicalDeviceExternalSemaphoreInfo&,
                                                             VkExternalSemaphoreProperties& properties) {
   properties = {.sType = properties.sType, .pNext = properties.pNext};
-  if (info.handleType != VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT) return;
-  properties.exportFromImportedHandleTypes = properties.compatibleHandleTypes = info.handleType;
-  properties.externalSemaphoreFeatures =
-      VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT;
 }
 
 }  // namespace scoria::icd

@@ -6,20 +6,9 @@
 
 namespace scoria::icd {
 
-DeviceMemory::DeviceMemory(const Device& device, const VkMemoryAllocateInfo& info) {
-  const VkDeviceSize size = info.allocationSize;
+DeviceMemory::DeviceMemory(const Device& device, VkDeviceSize size) {
   const VkDeviceSize heap_size = device.physical_device().properties().maxMemoryAllocationSize;
   if (size > heap_size) fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "{} bytes are more than the heap's {}", size, heap_size);
-  const auto* imported =
-      find_extension<const VkImportMemoryFdInfoKHR>(info, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
-  const auto* exported =
-      find_extension<const VkExportMemoryAllocateInfo>(info, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
-  if (imported && imported->handleType) {
-    shared_ = SharedPages::import(imported->fd, size);
-  } else if (exported && exported->handleTypes) {
-    shared_ = SharedPages::create(size);
-  }
-  if (shared_) return;
   try {
     memory_ = engine::HostMemory(size);
   } catch (const std::bad_alloc&) {
@@ -28,22 +17,11 @@ DeviceMemory::DeviceMemory(const Device& device, const VkMemoryAllocateInfo& inf
 }
 
 std::span<std::byte> DeviceMemory::range(VkDeviceSize offset, VkDeviceSize size) const {
-  if (offset > this->size() || size > this->size() - offset) {
+  if (offset > memory_.size() || size > memory_.size() - offset) {
     fail(ErrorKind::invalid_input, "{} bytes at offset {} do not fit in {} bytes of memory", size, offset,
-         this->size());
+         memory_.size());
   }
   return {data() + offset, size};
-}
-
-int DeviceMemory::new_descriptor() const {
-  if (!shared_) fail(ErrorKind::invalid_input, "the memory was not allocated for export");
-  return shared_->new_descriptor();
-}
-
-// Even a type that is not supported must be reported as compatible with itself.
-VkExternalMemoryProperties external_memory_properties(VkExternalMemoryHandleTypeFlagBits type) {
-  if (type != VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT) return {.compatibleHandleTypes = type};
-  return {VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT, type, type};
 }
 
 VkMemoryRequirements memory_requirements(VkDeviceSize size) {
@@ -60,19 +38,11 @@ void write_memory_requirements(VkDeviceSize size, VkMemoryRequirements2& require
 
 void api::allocate_memory(Device& device, const VkMemoryAllocateInfo& info, const VkAllocationCallbacks* callbacks,
                           VkDeviceMemory& memory) {
-  memory = device.create<DeviceMemory>(callbacks, device, info);
+  memory = device.create<DeviceMemory>(callbacks, device, info.allocationSize);
 }
 
 void api::free_memory(Device&, DeviceMemory* memory, const VkAllocationCallbacks* callbacks) {
   destroy(memory, callbacks);
-}
-
-void api::get_memory_fd(Device&, const VkMemoryGetFdInfoKHR& info, int& descriptor) {
-  descriptor = unwrap(info.memory)->new_descriptor();
-}
-
-void api::get_memory_fd_properties(Device&, VkExternalMemoryHandleTypeFlagBits, int, VkMemoryFdPropertiesKHR&) {
-  fail(VK_ERROR_INVALID_EXTERNAL_HANDLE, "Scoria takes only opaque descriptors, and they have no properties");
 }
 
 void api::map_memory(Device&, DeviceMemory* memory, VkDeviceSize offset, VkDeviceSize /*size*/, VkMemoryMapFlags,

@@ -13,7 +13,6 @@
 #include "icd/api/structures.h"
 #include "icd/device/device.h"
 #include "icd/sync/fence.h"
-#include "icd/sync/semaphore.h"
 
 namespace scoria::icd {
 namespace {
@@ -143,7 +142,7 @@ VkResult Swapchain::acquire(uint64_t timeout_ns, Fence* fence, uint32_t& index) 
   return fits ? VK_SUCCESS : VK_SUBOPTIMAL_KHR;
 }
 
-// The queue runs in order, and has been given the semaphores. So to follow the queue is to wait for them.
+// The queue runs in order, and the semaphores' signals have been submitted. So to follow the queue is to wait for them.
 VkResult Swapchain::present(uint32_t index, std::span<const VkRectLayerKHR> changed) {
   Slot& presented = slot(index);
   if (!presented.acquired) fail(ErrorKind::invalid_input, "image {} is presented, but has not been acquired", index);
@@ -183,10 +182,6 @@ VkResult api::acquire_next_image2(Device&, const VkAcquireNextImageInfoKHR& info
 }
 
 VkResult api::queue_present(Queue& queue, const VkPresentInfoKHR& info) {
-  engine::Batch batch;
-  for (VkSemaphore wait : std::span(info.pWaitSemaphores, info.waitSemaphoreCount)) unwrap(wait)->add_wait(batch);
-  if (!batch.waits.empty()) queue.engine().submit(std::move(batch));
-
   const auto* regions = find_extension<const VkPresentRegionsKHR>(info, VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR);
   VkResult overall = VK_SUCCESS;
   for (uint32_t i = 0; i < info.swapchainCount; ++i) {

@@ -1,7 +1,7 @@
 // VkSwapchainKHR. Its images are in memory that is shared with the window system, so the driver copies nothing.
 //
-// An image is acquired only when nothing reads it any more. So its fence is signalled at once, and its semaphore needs
-// no signal, since a binary one waits only for those that were submitted.
+// An image is acquired only when nothing reads it any more. So its fence is signalled at once, and its semaphore, like
+// every binary one, needs no state.
 #pragma once
 
 #include <cstddef>
