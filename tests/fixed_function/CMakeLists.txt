@@ -1,1 +1,1 @@
-scoria_test(fixed_function scoria_pipeline)
+scoria_test(fixed_function scoria_engine scoria_pipeline)
