@@ -69,11 +69,14 @@ struct ViewData {
   std::array<LevelData, max_view_levels> levels = {};
 };
 
+inline constexpr float max_lod_bias = 15;
+inline constexpr float max_anisotropy = 16;
+
 struct SamplerData {
   float lod_bias = 0;
   float min_lod = 0;
   float max_lod = 0;
-  float max_anisotropy = 1;
+  float anisotropy = 1;
   std::array<uint32_t, 4> border = {};  // Integers, or the bits of floats.
 };
 
