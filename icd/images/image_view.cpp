@@ -1,0 +1,88 @@
+#include "icd/images/image_view.h"
+
+#include "icd/api/failure.h"
+#include "icd/device/device.h"
+#include "icd/images/image.h"
+#include "support/bits.h"
+
+namespace scoria::icd {
+namespace {
+
+using namespace fixed_function;
+
+// How many of the image's `total` levels or layers a range has.
+uint32_t count_in_range(uint32_t first, uint32_t count, uint32_t total, const char* things) {
+  if (count == VK_REMAINING_MIP_LEVELS && first < total) count = total - first;
+  if (count == 0 || uint64_t{first} + count > total)
+    fail(ErrorKind::invalid_input, "a view of {} {} from number {} is not in an image with {}", count, things, first, total);
+  return count;
+}
+
+// In an uncompressed view of a compressed image, each texel is a block.
+void reinterpret(Surface& surface, VkFormat view_format) {
+  const Format& stored = format_of(surface.format);
+  const Format& seen = format_of(view_format);
+  if (seen.bytes != stored.bytes || seen.block_side() > stored.block_side())
+    fail(ErrorKind::invalid_input, "a view's format is not compatible with its image's");
+  surface.format = view_format;
+  surface.width = divide_up(surface.width, stored.block_side() / seen.block_side());
+  surface.height = divide_up(surface.height, stored.block_side() / seen.block_side());
+}
+
+// `level` counts from the view's first.
+Surface surface_of(const VkImageViewCreateInfo& info, VkImageAspectFlagBits aspect, uint32_t level = 0) {
+  const Image& image = *unwrap(info.image);
+  const VkImageSubresourceRange& range = info.subresourceRange;
+  if (!(image.aspects() & aspect)) return {};
+  Surface surface = image.surface(aspect, range.baseMipLevel + level);
+  // To any other view, the slices of a 3D image are layers.
+  if (info.viewType != VK_IMAGE_VIEW_TYPE_3D) {
+    surface.layers = count_in_range(range.baseArrayLayer, range.layerCount, surface.layers, "layers");
+    surface.address += size_t{range.baseArrayLayer} * surface.layer_pitch;
+  }
+  if (aspect == VK_IMAGE_ASPECT_COLOR_BIT) reinterpret(surface, info.format);
+  return surface;
+}
+
+std::array<Swizzle, 4> swizzle_of(const VkComponentMapping& mapping) {
+  const auto source = [](VkComponentSwizzle swizzle, Swizzle identity) {
+    using enum Swizzle;
+    const std::array sources = {identity, zero, one, red, green, blue, alpha};
+    if (swizzle >= sources.size()) fail(ErrorKind::invalid_input, "a view has an unknown component swizzle");
+    return sources[swizzle];
+  };
+  return {source(mapping.r, Swizzle::red), source(mapping.g, Swizzle::green), source(mapping.b, Swizzle::blue),
+          source(mapping.a, Swizzle::alpha)};
+}
+
+// Shaders see the first of the view's aspects.
+engine::TextureView texture_of(engine::TextureUnit& unit, const VkImageViewCreateInfo& info) {
+  const Image& image = *unwrap(info.image);
+  const VkImageSubresourceRange& range = info.subresourceRange;
+  const VkImageAspectFlags aspects = range.aspectMask & image.aspects();
+  if (aspects == 0) fail(ErrorKind::invalid_input, "a view has none of its image's aspects");
+  const auto aspect = static_cast<VkImageAspectFlagBits>(aspects & -aspects);
+  const uint32_t count = count_in_range(range.baseMipLevel, range.levelCount, image.level_count(), "levels");
+  std::array<Surface, Image::max_levels> levels;
+  for (uint32_t i = 0; i < count; ++i) levels[i] = surface_of(info, aspect, i);
+  return {unit, std::span(levels).first(count), Image::over_read_bytes, swizzle_of(info.components)};
+}
+
+}  // namespace
+
+ImageView::ImageView(engine::TextureUnit& unit, const VkImageViewCreateInfo& info)
+    : format_(info.format),
+      surfaces_{surface_of(info, VK_IMAGE_ASPECT_COLOR_BIT), surface_of(info, VK_IMAGE_ASPECT_DEPTH_BIT),
+                surface_of(info, VK_IMAGE_ASPECT_STENCIL_BIT)},
+      texture_(texture_of(unit, info)) {}
+
+void api::create_image_view(Device& device, const VkImageViewCreateInfo& info, const VkAllocationCallbacks* callbacks,
+                            VkImageView& view) {
+  view = device.create<ImageView>(callbacks, device.engine().texture_unit(), info);
+}
+
+void api::destroy_image_view(Device&, ImageView* view, const VkAllocationCallbacks* callbacks) {
+  destroy(view, callbacks);
+}
+
+}  // namespace scoria::icd
