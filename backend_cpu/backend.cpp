@@ -6,6 +6,7 @@
 #include "backend_cpu/loader.h"
 #include "backend_cpu/x86/disassembler.h"
 #include "backend_cpu/x86/host.h"
+#include "codegen/texture_descriptor.h"
 
 namespace scoria::cpu {
 namespace {
@@ -26,6 +27,12 @@ class CpuBackend final : public codegen::Backend {
   void write_buffer_descriptor(std::byte* descriptor, codegen::MemoryRange buffer) const override {
     std::memcpy(descriptor, &buffer, sizeof buffer);
   }
+  void write_view_descriptor(std::byte* descriptor, const codegen::TextureHeader* view) const override {
+    reinterpret_cast<codegen::TextureDescriptor*>(descriptor)->view = view;
+  }
+  void write_sampler_descriptor(std::byte* descriptor, const void* sampler) const override {
+    reinterpret_cast<codegen::TextureDescriptor*>(descriptor)->sampler = sampler;
+  }
 
   codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes) const override {
     return cpu::compile(shader, info_.lowering.alu, passes);
@@ -45,6 +52,7 @@ class CpuBackend final : public codegen::Backend {
       .max_subgroup_size = 64,
       .has_float64 = true,
       .buffer_descriptor_size = sizeof(codegen::MemoryRange),
+      .texture_descriptor_size = sizeof(codegen::TextureDescriptor),
       .lowering = {.alu = missing_operations()},
   };
 };

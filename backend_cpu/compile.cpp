@@ -21,6 +21,7 @@ void lower_to_batches(ir::Shader& shader, const BatchPlan& plan, const ir::AluOp
   if (shader.info.stage == ir::Stage::compute) {
     passes.run("lower_invocations", shader, [&] { return lower_invocations(shader, impl, plan); });
   }
+  passes.run("lower_images", shader, [&] { return lower_images(shader, impl, plan); });
   passes.run("hoist_constant_stores", shader, [&] { return hoist_constant_stores(shader, impl, plan); });
   passes.run("lower_memory", shader, [&] { return lower_memory(shader, impl, plan); });
   passes.run("hoist_invariants", shader, [&] { return hoist_invariants(shader, impl); });

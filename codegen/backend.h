@@ -18,6 +18,8 @@ class PassRunner;
 
 namespace scoria::codegen {
 
+struct TextureHeader;
+
 struct TargetInfo {
   std::string_view name;         // As in SCORIA_DEVICE.
   std::string_view device_name;  // As Vulkan reports it.
@@ -26,7 +28,8 @@ struct TargetInfo {
   uint32_t min_subgroup_size = 0;
   uint32_t max_subgroup_size = 0;
   bool has_float64 = false;
-  uint32_t buffer_descriptor_size = 0;  // A power of two, and also its alignment. All zeros is a null descriptor.
+  uint32_t buffer_descriptor_size = 0;   // A power of two, and also its alignment. All zeros is a null descriptor.
+  uint32_t texture_descriptor_size = 0;  // The same, for an image view, a sampler, both, or a buffer view.
   ir::LoweringOptions lowering;
 };
 
@@ -38,6 +41,9 @@ class Backend {
   // Why this host cannot run the target's code, if it cannot. Compiling works on any host.
   virtual std::optional<std::string> why_unavailable() const = 0;
   virtual void write_buffer_descriptor(std::byte* descriptor, MemoryRange buffer) const = 0;
+  // Each writes its own part of a texture descriptor, from one of the engine's objects or null.
+  virtual void write_view_descriptor(std::byte* descriptor, const TextureHeader* view) const = 0;
+  virtual void write_sampler_descriptor(std::byte* descriptor, const void* sampler) const = 0;
 
   // Takes a shader at the end of the pipeline's lowering, and changes it further by passes of its own.
   virtual Binary compile(ir::Shader& shader, ir::PassRunner& passes) const = 0;

@@ -18,6 +18,7 @@
 #include "engine/counter.h"
 #include "engine/notifier.h"
 #include "engine/routines.h"
+#include "engine/textures/texture_unit.h"
 #include "engine/worker_pool.h"
 
 namespace scoria::engine {
@@ -56,6 +57,7 @@ class Queue {
   Routines& routines() { return routines_; }
   // Only for the commands that are running. It is made when first needed.
   Rasterizer& rasterizer();
+  TextureUnit& texture_unit() { return texture_unit_; }
 
   // Never blocks.
   void submit(Batch batch);
@@ -77,6 +79,7 @@ class Queue {
 
   Clock::duration spin_;
   Routines routines_;
+  TextureUnit texture_unit_{routines_, [this](const char* cause) { lose(cause); }};
   WorkerPool workers_;
   std::unique_ptr<Rasterizer> rasterizer_;
 

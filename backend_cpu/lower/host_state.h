@@ -25,4 +25,21 @@ inline ir::Value load_read_only(ir::Builder& b, RangeValues range, ir::Value off
                 ir::immediates(ir::Space::buffer, ir::Access::read_only));
 }
 
+inline RangeValues load_range(ir::Builder& b, RangeValues table, ir::Value offset) {
+  return {load_read_only(b, table, b.iadd(offset, b.u32(offsetof(codegen::MemoryRange, address))), 64),
+          load_read_only(b, table, b.iadd(offset, b.u32(offsetof(codegen::MemoryRange, size))), 32)};
+}
+
+// Outside its table, a descriptor reads as zeros, which is a null one.
+struct DescriptorPlace {
+  RangeValues table;
+  ir::Value offset;
+};
+
+inline DescriptorPlace find_descriptor(ir::Builder& b, ir::Value handle) {
+  ir::Value entry = b.imul(b.ushr(handle, b.u32(ir::handle_table_shift)), b.u32(sizeof(codegen::MemoryRange)));
+  return {load_range(b, dispatch_state(b), b.iadd(entry, b.u32(offsetof(codegen::DispatchState, tables)))),
+          b.iand(handle, b.u32(bit_mask(ir::handle_table_shift)))};
+}
+
 }  // namespace scoria::cpu

@@ -99,7 +99,9 @@ Results call(Builder& b, const Instr& instr, Value image_handle, Value sampler_h
 // keeps its derivatives.
 Results call_for_each_handle(Builder& b, const Instr& instr, uint32_t lanes) {
   Construct& loop = b.begin_loop();
-  const auto first = [&](Value handle) { return handle->is_constant() ? handle : b.emit(Op::read_first, 32, {handle}); };
+  const auto first = [&](Value handle) {
+    return handle->is_constant() ? handle : b.emit(Op::read_first, 32, {handle});
+  };
   Value image = first(instr.operand(0));
   Value sampler = instr.operand(1) == instr.operand(0) ? image : first(instr.operand(1));
   Value has_image = b.ieq(instr.operand(0), image);

@@ -10,19 +10,10 @@ namespace {
 
 using namespace ir;
 using codegen::DispatchState;
-using codegen::MemoryRange;
-
-// Outside its table, a descriptor reads as zeros, which is an empty range.
-RangeValues load_range(Builder& b, RangeValues table, Value offset) {
-  return {load_read_only(b, table, b.iadd(offset, b.u32(offsetof(MemoryRange, address))), 64),
-          load_read_only(b, table, b.iadd(offset, b.u32(offsetof(MemoryRange, size))), 32)};
-}
 
 RangeValues load_descriptor(Builder& b, Value handle) {
-  Value table_offset = b.imul(b.ushr(handle, b.u32(handle_table_shift)), b.u32(sizeof(MemoryRange)));
-  const RangeValues table =
-      load_range(b, dispatch_state(b), b.iadd(table_offset, b.u32(offsetof(DispatchState, tables))));
-  return load_range(b, table, b.iand(handle, b.u32(bit_mask(handle_table_shift))));
+  const DescriptorPlace place = find_descriptor(b, handle);
+  return load_range(b, place.table, place.offset);
 }
 
 RangeValues push_constants(Builder& b) {

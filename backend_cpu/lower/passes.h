@@ -9,6 +9,9 @@ namespace scoria::cpu {
 // Expresses votes, elections, reductions and scans by ballots and 32-bit moves between lanes.
 bool lower_subgroups(ir::Shader& shader, ir::Impl& impl);
 
+// Hands image instructions to the host's texture unit.
+bool lower_images(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
+
 // Reads descriptors and push constants from the DispatchState, and interleaves the lanes' private memory.
 bool lower_memory(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
 

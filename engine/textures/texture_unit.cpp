@@ -32,7 +32,8 @@ TextureSampler::TextureSampler(SamplerState full_state, const SamplerData& sampl
   state.anisotropic = data.anisotropy > 1;
   if (data.max_lod <= 0) state.min_filter = state.mag_filter;
   if (data.min_lod > 0) state.mag_filter = state.min_filter;
-  if (data.max_lod <= (state.mip_filter == MipFilter::nearest ? 0.5f : 0)) state.mip_filter = MipFilter::first_level_only;
+  if (data.max_lod <= (state.mip_filter == MipFilter::nearest ? 0.5f : 0))
+    state.mip_filter = MipFilter::first_level_only;
 }
 
 TextureView::TextureView(TextureUnit& owner, std::span<const Surface> levels, uint32_t spare_bytes,
@@ -64,7 +65,8 @@ void TextureUnit::access(uint64_t view_address, uint64_t sampler_address, uint64
   const Identity identity = {std::bit_cast<uint64_t>(view.state), request,
                              sampler ? std::bit_cast<uint32_t>(sampler->state) : no_sampler};
   const Routine* routine = view.unit.find(identity);
-  if (!routine) [[unlikely]] routine = view.unit.compile(identity);
+  if (!routine) [[unlikely]]
+    routine = view.unit.compile(identity);
   if (routine) [[likely]] {
     const TextureCall call = {&view.data, sampler ? &sampler->data : nullptr, rows};
     return (*routine)(&call);

@@ -19,6 +19,9 @@ class Routines;
 class TextureUnit;
 
 struct TextureSampler {
+  // It holds the data to the limits, and drops the state that the data rules out.
+  TextureSampler(fixed_function::SamplerState full_state, const fixed_function::SamplerData& sampler_data);
+
   fixed_function::SamplerState state;
   fixed_function::SamplerData data;
 };
@@ -63,10 +66,11 @@ class TextureUnit {
   };
 
   static constexpr unsigned bucket_bits = 10;
+  static constexpr uint32_t no_sampler = ~0U;
 
-  std::atomic<const Entry*>& bucket(const Identity& identity);
-  const Routine* find(const Identity& identity);
-  const Routine* compile(const Identity& identity) noexcept;
+  inline std::atomic<const Entry*>& bucket(const Identity& identity);
+  inline const Routine* find(const Identity& identity);
+  const Routine* compile(Identity identity) noexcept;
 
   Routines& routines_;
   FailureHandler on_failure_;

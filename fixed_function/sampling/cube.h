@@ -20,7 +20,9 @@ struct CubeFace {
 
   // From 0 to 5.
   Int index() const {
-    const auto number = [&](Bool holds, uint64_t n) { return select(holds, literal_like(sign, n), literal_like(sign, 0)); };
+    const auto number = [&](Bool holds, uint64_t n) {
+      return select(holds, literal_like(sign, n), literal_like(sign, 0));
+    };
     return number(is_z, 4) | number(is_y, 2) | sign >> 31;
   }
 

@@ -39,7 +39,9 @@ Quad<TexelWords> load_quad(const Texture& t, const Footprint& footprint) {
   if (footprint.is_split.value) {
     right = std::bit_cast<Column>(g.branch(
         !footprint.is_split, [&] { return std::bit_cast<Words>(right); },
-        [&] { return std::bit_cast<Words>(Column{load_one(1), load_one(3)}); }));
+        [&] {
+          return std::bit_cast<Words>(Column{load_one(1), load_one(3)});
+        }));
   }
   return {top[0], right[0], bottom[0], right[1]};
 }
@@ -84,7 +86,8 @@ Quad<Texel> fill_corners(const Texture& t, Quad<Texel> texels, const Quad<Bool>&
   for (unsigned channel = 0; channel < 4; ++channel) {
     if (!t.reads_channel(channel)) continue;
     Float sum = t.g.real(0);
-    for (size_t i = 0; i < texels.size(); ++i) sum = sum + select(is_corner[i], t.g.real(0), texels[i][channel].as<Float>());
+    for (size_t i = 0; i < texels.size(); ++i)
+      sum = sum + select(is_corner[i], t.g.real(0), texels[i][channel].as<Float>());
     const auto mean = (sum / 3.0).as<Int>();
     for (size_t i = 0; i < texels.size(); ++i) texels[i][channel] = select(is_corner[i], mean, texels[i][channel]);
   }
@@ -97,7 +100,8 @@ std::array<Pair, 2> share_corner_weight(Generator& g, std::array<Pair, 2> weight
   const std::array corners = {mask(0) | mask(1), mask(2) | mask(3)};
   const Int lost = dot(((weights[0].word() & corners[0]) | (weights[1].word() & corners[1])).as<Pair>(), 1);
   const Pair third = multiply_rounding(twice(lost), (1 << 15) / 3);
-  for (size_t row = 0; row < weights.size(); ++row) weights[row] = ((weights[row] + third).word() & ~corners[row]).as<Pair>();
+  for (size_t row = 0; row < weights.size(); ++row)
+    weights[row] = ((weights[row] + third).word() & ~corners[row]).as<Pair>();
   return weights;
 }
 
@@ -141,7 +145,9 @@ Texel combine(const Texture& t, Texel first, const Texel& second, Float weight, 
     if (!t.reads_channel(i)) continue;
     const auto x = first[i].as<Float>();
     const auto y = second[i].as<Float>();
-    const Float both = reduction == Reduction::average ? lerp(x, y, weight) : reduction == Reduction::min ? min(x, y) : max(x, y);
+    const Float both = reduction == Reduction::average ? lerp(x, y, weight)
+                       : reduction == Reduction::min   ? min(x, y)
+                                                       : max(x, y);
     first[i] = (skips_unweighted || reduction != Reduction::average ? select(weight == 0.0, x, both) : both).as<Int>();
   }
   return first;
@@ -160,7 +166,9 @@ Quad<Texel> read_quad(const Texture& t, const Point& point, const Footprint& foo
     const Int zero = g.integer(0);
     texels = each_of_quad(g, Texel{zero, zero, zero, zero}, [&](Bool right, Bool bottom) {
       const auto pick = [&](Int Place::*field) {
-        const auto in_row = [&](size_t i) { return select(right, footprint.places[i + 1].*field, footprint.places[i].*field); };
+        const auto in_row = [&](size_t i) {
+          return select(right, footprint.places[i + 1].*field, footprint.places[i].*field);
+        };
         const Int in_top = in_row(0);
         return select(bottom, in_row(2), in_top);
       };
@@ -168,9 +176,11 @@ Quad<Texel> read_quad(const Texture& t, const Point& point, const Footprint& foo
       return t.decode(block, pick(&Place::number));
     });
   } else {
-    std::ranges::transform(load_quad(t, footprint), texels.begin(), [&](const TexelWords& words) { return t.decode(words, {}); });
+    std::ranges::transform(load_quad(t, footprint), texels.begin(),
+                           [&](const TexelWords& words) { return t.decode(words, {}); });
   }
-  for (size_t i = 0; i < texels.size(); ++i) texels[i] = replace_and_compare(t, point, texels[i], footprint.is_missing[i]);
+  for (size_t i = 0; i < texels.size(); ++i)
+    texels[i] = replace_and_compare(t, point, texels[i], footprint.is_missing[i]);
   if (!t.is(ImageDimension::cube) || t.format.is_integer()) return texels;
   using Words = std::array<Int, 16>;
   return std::bit_cast<Quad<Texel>>(g.branch(
@@ -183,13 +193,15 @@ Texel filter(const Texture& t, const Point& point, const Footprint& footprint) {
   if (filters_bytes(t)) return filter_bytes(t, footprint);
   if (!has_linear_filter(sampler)) {
     const Place& place = footprint.places[0];
-    return replace_and_compare(t, point, t.decode(t.load(place.offset, t.format.bytes), place.number), footprint.is_missing[0]);
+    return replace_and_compare(t, point, t.decode(t.load(place.offset, t.format.bytes), place.number),
+                               footprint.is_missing[0]);
   }
   const Quad<Texel> texels = read_quad(t, point, footprint);
   const bool may_be_nearest = can_be_infinite(t) && sampler.min_filter != sampler.mag_filter;
   const Texel top = combine(t, texels[0], texels[1], footprint.weight_x, may_be_nearest);
   if (t.is(ImageDimension::one)) return top;
-  return combine(t, top, combine(t, texels[2], texels[3], footprint.weight_x, may_be_nearest), footprint.weight_y, may_be_nearest);
+  return combine(t, top, combine(t, texels[2], texels[3], footprint.weight_x, may_be_nearest), footprint.weight_y,
+                 may_be_nearest);
 }
 
 double filter_scale(const Texture& t) { return filters_bytes(t) ? 255.0 * whole_weight : 1; }

@@ -60,7 +60,7 @@ Span clamped_span(Generator& g, Float position, Int size, bool may_overhang) {
   return {{first, may_overhang ? first + 1 : min(first + 1, size - 1)},
           {g.boolean(false), g.boolean(false)},
           inside - floor(inside),
- may_overhang};
+          may_overhang};
 }
 
 Footprint footprint_of(const Texture& t, const Level& level, const Span& x, const Span& y, Int layer) {
@@ -125,7 +125,9 @@ Footprint cube_footprint(const Texture& t, const Point& point, const Level& leve
 bool filters_bytes(const Texture& t) {
   const Format& format = t.format;
   const SamplerState& sampler = t.key.sampler;
-  const auto is_byte = [](Channel channel) { return channel.bits == 0 || (channel.bits == 8 && channel.offset % 8 == 0); };
+  const auto is_byte = [](Channel channel) {
+    return channel.bits == 0 || (channel.bits == 8 && channel.offset % 8 == 0);
+  };
   const auto has_border = [](AddressMode mode) { return mode == AddressMode::clamp_to_border; };
   return format.numeric == Numeric::unorm && !format.is_compressed() && std::ranges::all_of(format.channels, is_byte) &&
          has_linear_filter(sampler) && sampler.reduction == Reduction::average && !t.key.operation.compares &&
@@ -143,8 +145,10 @@ Span find_span(const Texture& t, const Point& point, unsigned axis, Int size) {
 
   // A linear filter is symmetric, so the coordinate can be mirrored in place of the texels, which then stay in order.
   const bool mirrors = mode == AddressMode::mirrored_repeat || mode == AddressMode::mirror_clamp_to_edge;
-  if (mirrors && sampler.min_filter == Filter::linear && sampler.mag_filter == Filter::linear && !is_gather && !has_offset) {
-    coordinate = abs(mode == AddressMode::mirrored_repeat ? fma(round_even(coordinate * 0.5), -2.0, coordinate) : coordinate);
+  if (mirrors && sampler.min_filter == Filter::linear && sampler.mag_filter == Filter::linear && !is_gather &&
+      !has_offset) {
+    coordinate =
+        abs(mode == AddressMode::mirrored_repeat ? fma(round_even(coordinate * 0.5), -2.0, coordinate) : coordinate);
     mode = AddressMode::clamp_to_edge;
   }
 

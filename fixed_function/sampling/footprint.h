@@ -64,7 +64,8 @@ Quad<std::array<Int, Size>> each_of_quad(Generator& g, const std::array<Int, Siz
     const auto so_far = std::bit_cast<Results>(state);
     return std::bit_cast<Flat>(Results{so_far[1], so_far[2], so_far[3], make((counter & 1) != 0, counter >= 2)});
   };
-  return std::bit_cast<Results>(fold(g, g.integer(4), std::bit_cast<Flat>(Results{blank, blank, blank, blank}), shift_in));
+  return std::bit_cast<Results>(
+      fold(g, g.integer(4), std::bit_cast<Flat>(Results{blank, blank, blank, blank}), shift_in));
 }
 
 }  // namespace scoria::fixed_function::sampling

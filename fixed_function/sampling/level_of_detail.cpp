@@ -31,7 +31,9 @@ Vector find_gradient(const Texture& t, const Rows& rows, const Point& point, uin
   if (!t.is(ImageDimension::cube)) return gradient;
   const Vector change = point.face.to_face(gradient);
   const Float scale = 0.5 / point.major;
-  const auto on_face = [&](size_t i) { return fma(fma(point.coordinates[i], -2.0, 1.0), change[2], change[i]) * scale; };
+  const auto on_face = [&](size_t i) {
+    return fma(fma(point.coordinates[i], -2.0, 1.0), change[2], change[i]) * scale;
+  };
   return {on_face(0), on_face(1)};
 }
 

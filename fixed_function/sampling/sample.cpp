@@ -84,7 +84,8 @@ Texel sample_probes(const Texture& t, const Rows& rows, const Point& centre, con
     const Float done = to_float(counter);
     const Float along = fma(done + 0.5, spacing, -0.5);
     Point probe = centre;
-    for (size_t i = 0; i < lod.major_axis.size(); ++i) probe.coordinates[i] = fma(lod.major_axis[i], along, centre.coordinates[i]);
+    for (size_t i = 0; i < lod.major_axis.size(); ++i)
+      probe.coordinates[i] = fma(lod.major_axis[i], along, centre.coordinates[i]);
     const Texel own = sample_levels(t, probe, lod);
     return mix(t, mean, own, select(done < lod.probes, 1.0 / (done + 1.0), g.real(0)));
   });

@@ -50,10 +50,10 @@ Texel load_texel(const Texture& t, const Rows& rows) {
   const Int offset = select(place.is_inside, place.offset, g.integer(0));
   const auto load = [&](Int from) { return t.load(from, t.format.bytes, ir::Access::plain); };
   const Int run = run_from_first_lane(t, offset);
-  TexelWords words = t.format.is_compressed() ? load(offset)
-                                              : g.branch(
-                                                    !g.any(offset != run), [&] { return load(run); },
-                                                    [&] { return load(offset); });
+  TexelWords words = t.format.is_compressed()
+                         ? load(offset)
+                         : g.branch(
+                               !g.any(offset != run), [&] { return load(run); }, [&] { return load(offset); });
   for (Int& word : words) word = select(place.is_inside, word, g.integer(0));
   return t.decode(words, place.number);
 }

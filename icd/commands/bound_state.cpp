@@ -50,7 +50,9 @@ void BoundState::bind_sets(const PipelineLayout& layout, uint32_t first_set, std
 DescriptorTable BoundState::push_set(const PipelineLayout& layout, uint32_t set, Arena& arena) {
   const SetLayout& set_layout = *layout.set(set).layout;
   tables_[set] = pushed_ = copy_table(pushed_, set_layout.table_size(0), arena);
-  return {set_layout, {pushed_.address, pushed_.size}};
+  const DescriptorTable table(set_layout, {pushed_.address, pushed_.size});
+  table.write_fixed_descriptors();
+  return table;
 }
 
 void api::cmd_bind_pipeline(CommandBuffer& commands, VkPipelineBindPoint bind_point, Pipeline* pipeline) {

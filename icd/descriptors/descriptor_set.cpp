@@ -20,7 +20,7 @@ class DescriptorPool : public Pool<DescriptorSet> {
 
 DescriptorSet::DescriptorSet(std::shared_ptr<const SetLayout> layout, uint32_t variable_count)
     : layout_(std::move(layout)), memory_(layout_->table_size(variable_count)) {
-  table().link_inline_blocks();
+  table().write_fixed_descriptors();
 }
 
 void api::create_descriptor_pool(Device& device, const VkDescriptorPoolCreateInfo& info,

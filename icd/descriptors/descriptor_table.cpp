@@ -5,6 +5,9 @@
 
 #include "icd/api/failure.h"
 #include "icd/api/structures.h"
+#include "icd/images/buffer_view.h"
+#include "icd/images/image_view.h"
+#include "icd/images/sampler.h"
 #include "icd/memory/buffer.h"
 
 namespace scoria::icd {
@@ -15,6 +18,7 @@ class DescriptorTable::Cursor {
   struct Element {
     const Binding& binding;
     std::byte* bytes;
+    uint32_t index;
   };
 
   Cursor(const DescriptorTable& table, ElementPosition start)
@@ -27,7 +31,7 @@ class DescriptorTable::Cursor {
     for (; binding_ != end && element_ >= binding_->count; ++binding_) element_ -= binding_->count;
     if (binding_ != end) {
       const size_t offset = binding_->elements_offset + size_t{element_++} * binding_->stride;
-      if (offset < table_.bytes_.size()) return {*binding_, &table_.bytes_[offset]};
+      if (offset < table_.bytes_.size()) return {*binding_, &table_.bytes_[offset], element_ - 1};
     }
     fail(ErrorKind::invalid_input, "a descriptor update goes past the end of its set");
   }
@@ -40,9 +44,26 @@ class DescriptorTable::Cursor {
 
 namespace {
 
+// A template's data need not be aligned.
+template <typename T>
+T read_unaligned(const std::byte* source) {
+  T value;
+  std::memcpy(&value, source, sizeof(T));  // NOLINT(bugprone-sizeof-expression): a handle is a pointer.
+  return value;
+}
+
+template <typename Handle>
+void write_view(const codegen::Backend& backend, std::byte* element, const std::byte* source) {
+  const auto view = read_unaligned<Handle>(source);
+  backend.write_view_descriptor(element, view ? &unwrap(view)->texture() : nullptr);
+}
+
+void write_sampler(const codegen::Backend& backend, std::byte* element, const Sampler* sampler) {
+  backend.write_sampler_descriptor(element, sampler ? &sampler->texture_sampler() : nullptr);
+}
+
 BufferSlice read_buffer_slice(const std::byte* source) {
-  VkDescriptorBufferInfo info;
-  std::memcpy(&info, source, sizeof(info));
+  const auto info = read_unaligned<VkDescriptorBufferInfo>(source);
   return info.buffer ? BufferSlice{unwrap(info.buffer)->bytes_from(info.offset), info.range} : BufferSlice{};
 }
 
@@ -56,14 +77,49 @@ void write_element(const codegen::Backend& backend, const Binding& binding, std:
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: new (element) BufferSlice(read_buffer_slice(source)); break;
     case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK: *element = *source; break;
-    default: fail_missing("descriptors of images, samplers and texel buffers");
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: write_view<VkBufferView>(backend, element, source); break;
+    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
+    case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
+    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
+      write_view<VkImageView>(backend, element, source + offsetof(VkDescriptorImageInfo, imageView));
+      break;
+    case VK_DESCRIPTOR_TYPE_SAMPLER: break;
+    default: fail(ErrorKind::unsupported, "there are no descriptors of type {}", static_cast<int>(binding.type));
+  }
+  if (binding.has_sampler() && binding.immutable_samplers.empty())
+    write_sampler(backend, element,
+                  unwrap(read_unaligned<VkSampler>(source + offsetof(VkDescriptorImageInfo, sampler))));
+}
+
+// The array that holds a write's descriptors, and its stride.
+std::pair<const void*, size_t> source_of(const VkWriteDescriptorSet& update) {
+  switch (update.descriptorType) {
+    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
+      return {find_extension<const VkWriteDescriptorSetInlineUniformBlock>(
+                  update, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK)
+                  ->pData,
+              1};
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: return {update.pBufferInfo, sizeof(VkDescriptorBufferInfo)};
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: return {update.pTexelBufferView, sizeof(VkBufferView)};
+    default: return {update.pImageInfo, sizeof(VkDescriptorImageInfo)};
   }
 }
 
 }  // namespace
 
-void DescriptorTable::link_inline_blocks() const {
+void DescriptorTable::write_fixed_descriptors() const {
   for (const Binding& binding : layout_.bindings()) {
+    size_t offset = binding.offset;
+    for (const Sampler* sampler : binding.immutable_samplers) {
+      if (offset < bytes_.size()) write_sampler(layout_.backend(), &bytes_[offset], sampler);
+      offset += binding.stride;
+    }
     if (!binding.is_inline_block()) continue;
     const uint32_t size = std::min<size_t>(binding.count, bytes_.size() - binding.elements_offset);
     layout_.backend().write_buffer_descriptor(&bytes_[binding.offset], {bytes_.data() + binding.elements_offset, size});
@@ -71,22 +127,20 @@ void DescriptorTable::link_inline_blocks() const {
 }
 
 void DescriptorTable::write(const VkWriteDescriptorSet& update) const {
-  const auto* block = find_extension<const VkWriteDescriptorSetInlineUniformBlock>(
-      update, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
-  const bool is_inline_block = update.descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+  const auto [source, stride] = source_of(update);
   write({.dstBinding = update.dstBinding,
          .dstArrayElement = update.dstArrayElement,
          .descriptorCount = update.descriptorCount,
          .descriptorType = update.descriptorType,
-         .stride = sizeof(VkDescriptorBufferInfo)},
-        is_inline_block ? block->pData : update.pBufferInfo);
+         .stride = stride},
+        source);
 }
 
 void DescriptorTable::write(const VkDescriptorUpdateTemplateEntry& entry, const void* data) const {
   const size_t stride = entry.descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? 1 : entry.stride;
   Cursor cursor(*this, {entry.dstBinding, entry.dstArrayElement});
   for (uint32_t i = 0; i < entry.descriptorCount; ++i) {
-    const auto [binding, element] = cursor.next();
+    const auto [binding, element, index] = cursor.next();
     write_element(layout_.backend(), binding, element, static_cast<const std::byte*>(data) + entry.offset + i * stride);
   }
 }
@@ -96,8 +150,10 @@ void DescriptorTable::copy(ElementPosition to, const DescriptorTable& source, El
   Cursor reader(source, from);
   Cursor writer(*this, to);
   for (uint32_t i = 0; i < count; ++i) {
-    const auto [binding, element] = writer.next();
+    const auto [binding, element, index] = writer.next();
     std::memcpy(element, reader.next().bytes, binding.stride);
+    if (!binding.immutable_samplers.empty())
+      write_sampler(layout_.backend(), element, binding.immutable_samplers[index]);
   }
 }
 

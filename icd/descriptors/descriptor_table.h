@@ -21,8 +21,8 @@ class DescriptorTable {
   const SetLayout& layout() const { return layout_; }
   codegen::MemoryRange memory() const { return {bytes_.data(), static_cast<uint32_t>(bytes_.size())}; }
 
-  // Points the descriptor of each inline uniform block at its data. A new table needs this once.
-  void link_inline_blocks() const;
+  // Those that the layout decides: of inline uniform blocks and immutable samplers. A new table needs this once.
+  void write_fixed_descriptors() const;
 
   // These throw Error if an element is not in the set.
   void write(const VkWriteDescriptorSet& update) const;

@@ -33,7 +33,7 @@ std::vector<ir::BindingLayout> PipelineLayout::shader_bindings() const {
                         .binding = binding.number,
                         .table = binding.is_dynamic() ? ir::dynamic_buffer_table : index,
                         .offset = binding.is_dynamic() ? dynamic_offset : binding.offset,
-                        .stride = stride,
+                        .stride = binding.is_texture() ? binding.stride : stride,
                         .count = binding.is_inline_block() ? 1 : binding.count,
                         .partially_bound = binding.partially_bound});
       if (binding.is_dynamic()) dynamic_offset += binding.count * stride;

@@ -25,17 +25,21 @@ std::vector<Binding> sorted_bindings(const VkDescriptorSetLayoutCreateInfo& info
                         .count = binding.descriptorCount,
                         .has_variable_count = (own & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0,
                         .partially_bound = (own & VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT) != 0});
+    if (!bindings.back().has_sampler() || !binding.pImmutableSamplers) continue;
+    for (VkSampler sampler : std::span(binding.pImmutableSamplers, binding.descriptorCount))
+      bindings.back().immutable_samplers.push_back(unwrap(sampler));
   }
   std::ranges::sort(bindings, {}, &Binding::number);
   return bindings;
 }
 
 // Gives each binding its place, and returns where the last one ends.
-uint64_t place_bindings(std::span<Binding> bindings, uint32_t descriptor_size) {
-  const uint32_t alignment = std::max<uint32_t>(descriptor_size, alignof(BufferSlice));
+uint64_t place_bindings(std::span<Binding> bindings, const codegen::TargetInfo& target) {
   uint64_t end = 0;
   for (Binding& binding : bindings) {
-    const uint64_t offset = align_up(end, alignment);
+    const uint32_t descriptor_size =
+        binding.is_texture() ? target.texture_descriptor_size : target.buffer_descriptor_size;
+    const uint64_t offset = align_up(end, std::max<uint32_t>(descriptor_size, alignof(BufferSlice)));
     const uint32_t header = binding.is_inline_block() ? descriptor_size : 0;
     binding.offset = offset;
     binding.elements_offset = offset + header;
@@ -62,7 +66,7 @@ codegen::MemoryRange BufferSlice::at(uint32_t dynamic_offset) const {
 SetLayout::SetLayout(const codegen::Backend& backend, const VkDescriptorSetLayoutCreateInfo& info)
     : backend_(backend), bindings_(sorted_bindings(info)) {
   std::erase_if(bindings_, [](const Binding& binding) { return binding.count == 0; });
-  const uint64_t size = place_bindings(bindings_, backend.info().buffer_descriptor_size);
+  const uint64_t size = place_bindings(bindings_, backend.info());
   if (size >= table_size_limit) {
     fail(ErrorKind::over_limit, "the set would take {} bytes, and must take less than {}", size, table_size_limit);
   }
@@ -90,7 +94,7 @@ void api::destroy_descriptor_set_layout(Device&, DescriptorSetLayout* layout, co
 void api::get_descriptor_set_layout_support(Device& device, const VkDescriptorSetLayoutCreateInfo& info,
                                             VkDescriptorSetLayoutSupport& support) {
   std::vector<Binding> bindings = sorted_bindings(info);
-  support.supported = place_bindings(bindings, device.backend().info().buffer_descriptor_size) < table_size_limit;
+  support.supported = place_bindings(bindings, device.backend().info()) < table_size_limit;
   if (auto* variable = find_extension<VkDescriptorSetVariableDescriptorCountLayoutSupport>(
           support, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_LAYOUT_SUPPORT)) {
     variable->maxVariableDescriptorCount = support.supported ? largest_variable_count(device, bindings) : 0;

@@ -31,7 +31,15 @@ struct Binding {
   uint32_t offset = 0;
   uint32_t elements_offset = 0;  // Differs from `offset` only in an inline uniform block.
   uint32_t stride = 0;
+  // One for each element, or none. They outlive the layout's use.
+  std::vector<const Sampler*> immutable_samplers;
 
+  bool has_sampler() const {
+    return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+  }
+  bool is_texture() const {
+    return type <= VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+  }
   bool is_inline_block() const { return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK; }
   bool is_dynamic() const {
     return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;

@@ -15,9 +15,10 @@ Surface surface_of(const Device& device, const VkBufferViewCreateInfo& info) {
   if (!format.is_color() || format.is_compressed())
     fail(ErrorKind::invalid_input, "a buffer view cannot have a depth, stencil or compressed format");
   const Buffer& buffer = *unwrap(info.buffer);
-  const std::span bytes = info.range == VK_WHOLE_SIZE ? buffer.bytes_from(info.offset) : buffer.range(info.offset, info.range);
+  const std::span bytes =
+      info.range == VK_WHOLE_SIZE ? buffer.bytes_from(info.offset) : buffer.range(info.offset, info.range);
   const size_t texels = bytes.size() / format.bytes;
-  const uint32_t limit = device.physical_device().properties().limits.maxTexelBufferElements;
+  const uint32_t limit = device.physical_device().properties().maxTexelBufferElements;
   if (texels > limit) fail(ErrorKind::over_limit, "{} texels are more than maxTexelBufferElements, {}", texels, limit);
   return {.address = bytes.data(), .format = info.format, .width = static_cast<uint32_t>(texels), .height = 1};
 }

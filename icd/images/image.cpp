@@ -13,7 +13,6 @@ namespace scoria::icd {
 namespace {
 
 constexpr VkDeviceSize cache_line = engine::HostMemory::alignment;
-constexpr VkDeviceSize over_read_bytes = 16;
 
 // Rows start on cache lines unless they are short, so that two threads seldom write to one line. Rows a large power
 // of two apart would all fall in the same few cache sets, but programs expect linear tiling to leave those unpadded.

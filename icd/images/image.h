@@ -18,6 +18,8 @@ inline constexpr VkDeviceSize max_image_bytes = (VkDeviceSize{1} << 32) - (1 << 
 class Image : public Object {
  public:
   static constexpr uint32_t max_levels = 15;
+  // After the last texel, for samplers to read.
+  static constexpr uint32_t over_read_bytes = 16;
 
   // Throws Error if the format or the shape is not one that an image can have.
   explicit Image(const VkImageCreateInfo& info);
@@ -29,7 +31,7 @@ class Image : public Object {
   uint32_t level_count() const { return level_count_; }
   uint32_t layer_count() const { return layer_count_; }
   uint32_t samples() const { return samples_; }
-  // Of memory. It includes 16 bytes after the last texel, which samplers may read.
+  // Of memory. It includes over_read_bytes.
   VkDeviceSize size() const { return size_; }
 
   void bind(const DeviceMemory& memory, VkDeviceSize offset);

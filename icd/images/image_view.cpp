@@ -14,7 +14,8 @@ using namespace fixed_function;
 uint32_t count_in_range(uint32_t first, uint32_t count, uint32_t total, const char* things) {
   if (count == VK_REMAINING_MIP_LEVELS && first < total) count = total - first;
   if (count == 0 || uint64_t{first} + count > total)
-    fail(ErrorKind::invalid_input, "a view of {} {} from number {} is not in an image with {}", count, things, first, total);
+    fail(ErrorKind::invalid_input, "a view of {} {} from number {} is not in an image with {}", count, things, first,
+         total);
   return count;
 }
 

@@ -19,18 +19,19 @@ Enum checked(uint32_t number, Enum last, const char* field) {
 }
 
 SamplerState state_of(const VkSamplerCreateInfo& info) {
-  const auto* reduction =
-      find_extension<const VkSamplerReductionModeCreateInfo>(info, VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO);
+  const auto* reduction = find_extension<const VkSamplerReductionModeCreateInfo>(
+      info, VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO);
   const auto address = [](uint32_t mode) { return checked(mode, AddressMode::mirror_clamp_to_edge, "address mode"); };
-  return {.mag_filter = checked(info.magFilter, Filter::linear, "magFilter"),
-          .min_filter = checked(info.minFilter, Filter::linear, "minFilter"),
-          .mip_filter = checked(info.mipmapMode, MipFilter::linear, "mipmapMode"),
-          .address_u = address(info.addressModeU),
-          .address_v = address(info.addressModeV),
-          .address_w = address(info.addressModeW),
-          .reduction = reduction ? checked(reduction->reductionMode, Reduction::max, "reductionMode") : Reduction::average,
-          .comparison = info.compareEnable ? checked(info.compareOp, Comparison::always, "compareOp") : Comparison::never,
-          .unnormalized = info.unnormalizedCoordinates != VK_FALSE};
+  return {
+      .mag_filter = checked(info.magFilter, Filter::linear, "magFilter"),
+      .min_filter = checked(info.minFilter, Filter::linear, "minFilter"),
+      .mip_filter = checked(info.mipmapMode, MipFilter::linear, "mipmapMode"),
+      .address_u = address(info.addressModeU),
+      .address_v = address(info.addressModeV),
+      .address_w = address(info.addressModeW),
+      .reduction = reduction ? checked(reduction->reductionMode, Reduction::max, "reductionMode") : Reduction::average,
+      .comparison = info.compareEnable ? checked(info.compareOp, Comparison::always, "compareOp") : Comparison::never,
+      .unnormalized = info.unnormalizedCoordinates != VK_FALSE};
 }
 
 std::array<uint32_t, 4> border_of(const VkSamplerCreateInfo& info) {
