@@ -9,6 +9,9 @@ namespace scoria::ir::alu {
 
 inline Bool operator==(Int x, IntOperand y) { return compare(Op::ieq, x, y); }
 inline Bool operator!=(Int x, IntOperand y) { return compare(Op::ine, x, y); }
+// Between two terms those would be ambiguous with their own reversals.
+inline Bool operator==(Int x, Int y) { return compare(Op::ieq, x, y); }
+inline Bool operator!=(Int x, Int y) { return compare(Op::ine, x, y); }
 inline Bool operator>=(Int x, IntOperand y) { return compare(Op::uge, x, y); }
 inline Bool signed_less(Int x, IntOperand y) { return compare(Op::ilt, x, y); }
 inline Int signed_shift_right(Int x, IntOperand count) { return shift(Op::ishr, x, count); }
@@ -26,6 +29,7 @@ inline Float operator-(double x, Float y) { return literal_like(y, x) - y; }
 inline Float operator/(double x, Float y) { return literal_like(y, x) / y; }
 inline Bool operator>=(Float x, FloatOperand y) { return x.apply<Bool>(Op::fge, 1, y.beside(x)); }
 inline Bool operator==(Float x, FloatOperand y) { return x.apply<Bool>(Op::feq, 1, y.beside(x)); }
+inline Bool operator==(Float x, Float y) { return x.apply<Bool>(Op::feq, 1, y.value); }
 // Each gives y if either is a NaN.
 inline Float min(Float x, FloatOperand y) { return binary(Op::fmin, x, y); }
 inline Float max(Float x, FloatOperand y) { return binary(Op::fmax, x, y); }
