@@ -95,7 +95,7 @@ Footprint cube_footprint(const Texture& t, const Point& point, const Level& leve
     const Float position = unnormalize(t, point, point.coordinates[axis], level.width);
     const Int index = truncate(floor(position));
     // A nearest filter stays on its face.
-    const Int first = select(point.is_linear, index, min(signed_max(index, 0), last));
+    const Int first = signed_min(signed_max(index, select(point.is_linear, g.integer(~0U), g.integer(0))), last);
     spans[axis] = {{first, first + 1},
                    {g.boolean(false), g.boolean(false)},
                    select(point.is_linear, position - floor(position), g.real(0))};
