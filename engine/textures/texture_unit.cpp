@@ -36,15 +36,16 @@ TextureSampler::TextureSampler(SamplerState full_state, const SamplerData& sampl
     state.mip_filter = MipFilter::first_level_only;
 }
 
-TextureView::TextureView(TextureUnit& owner, std::span<const Surface> levels, uint32_t spare_bytes,
-                         std::array<Swizzle, 4> swizzle)
+TextureView::TextureView(TextureUnit& owner, std::span<const Surface> levels, ViewState view_state)
     : TextureHeader{.access = TextureUnit::access,
                     .extent = {levels[0].width, levels[0].height, levels[0].layers},
                     .level_count = static_cast<uint32_t>(levels.size()),
                     .samples = levels[0].samples},
       unit(owner),
-      state{levels[0].format, swizzle[0], swizzle[1], swizzle[2], swizzle[3], levels.size() > 1},
+      state(view_state),
       data{.address = levels[0].address, .last_level = level_count - 1} {
+  state.format = levels[0].format;
+  state.has_mipmaps = levels.size() > 1;
   std::ranges::transform(levels, data.levels.begin(), [&](const Surface& level) {
     return LevelData{.offset = static_cast<uint32_t>(level.address - data.address),
                      .row_pitch = level.row_pitch,
@@ -55,7 +56,8 @@ TextureView::TextureView(TextureUnit& owner, std::span<const Surface> levels, ui
                      .sample_pitch = level.sample_pitch,
                      .samples = level.samples};
   });
-  data.size = data.levels[data.last_level].offset + reach(levels.back()) + spare_bytes;
+  data.size = data.levels[data.last_level].offset + reach(levels.back());
+  data.levels[level_count] = data.levels[data.last_level];
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): generated code passes addresses as numbers.

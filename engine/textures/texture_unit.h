@@ -27,10 +27,8 @@ struct TextureSampler {
 };
 
 struct TextureView : codegen::TextureHeader {
-  // The format is that of `levels`, which lie in one allocation in order, with `spare_bytes` that may be read after
-  // the last texel.
-  TextureView(TextureUnit& owner, std::span<const fixed_function::Surface> levels, uint32_t spare_bytes,
-              std::array<fixed_function::Swizzle, 4> swizzle);
+  // The levels lie in one allocation, in order. `view_state` has the swizzle and the padding, and they give the rest.
+  TextureView(TextureUnit& owner, std::span<const fixed_function::Surface> levels, fixed_function::ViewState view_state);
 
   TextureUnit& unit;
   fixed_function::ViewState state;

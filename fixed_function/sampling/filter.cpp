@@ -10,13 +10,10 @@ namespace {
 
 using ir::ImageDimension;
 
-// What the four weights of a filter of bytes add up to.
-constexpr uint32_t whole_weight = 1 << 14;
-
 // A texel and the one after it, in one access.
 std::array<TexelWords, 2> load_pair(const Texture& t, Int offset) {
   const uint32_t bytes = t.format.bytes;
-  const TexelWords both = t.load(offset, 2 * bytes);
+  const TexelWords both = t.load_sampled(offset, 2 * bytes);
   const Int zero = t.g.integer(0);
   if (bytes == 8) return {{{both[0], both[1], zero, zero}, {both[2], both[3], zero, zero}}};
   if (bytes == 4) return {{{both[0], zero, zero, zero}, {both[1], zero, zero, zero}}};
@@ -28,7 +25,7 @@ Quad<TexelWords> load_quad(const Texture& t, const Footprint& footprint) {
   Generator& g = t.g;
   const uint32_t bytes = t.format.bytes;
   const auto offset = [&](size_t i) { return footprint.places[i].offset; };
-  const auto load_one = [&](size_t i) { return t.load(offset(i), bytes); };
+  const auto load_one = [&](size_t i) { return t.load_sampled(offset(i), bytes); };
   if (bytes > 8 || !std::has_single_bit(bytes)) return {load_one(0), load_one(1), load_one(2), load_one(3)};
 
   const std::array<TexelWords, 2> top = load_pair(t, offset(0));
@@ -107,11 +104,8 @@ std::array<Pair, 2> share_corner_weight(Generator& g, std::array<Pair, 2> weight
 
 // The weights of the left and the right texel, for the top and the bottom row.
 std::array<Pair, 2> byte_weights(const Texture& t, const Footprint& footprint) {
-  // Adding this leaves a small number, rounded, in the low bits.
-  constexpr double round_bias = 0x1.8p23;
-  const Pair right = twice(fma(footprint.weight_x, whole_weight, round_bias).as<Int>());
-  const Pair columns = (right.word() ^ 0xffff).as<Pair>() + t.g.integer(whole_weight + 1).as<Pair>();
-  const Pair bottom = multiply_rounding(columns, twice(fma(footprint.weight_y, INT16_MAX, round_bias).as<Int>()));
+  const Pair columns = (twice(footprint.weight_x).word() ^ 0xffff).as<Pair>() + t.g.integer(whole_weight + 1).as<Pair>();
+  const Pair bottom = multiply_rounding(columns, twice(footprint.weight_y << (15 - weight_bits)));
   const std::array weights = {columns - bottom, bottom};
   if (!t.is(ImageDimension::cube)) return weights;
   return t.g.branch(
@@ -172,7 +166,7 @@ Quad<Texel> read_quad(const Texture& t, const Point& point, const Footprint& foo
         const Int in_top = in_row(0);
         return select(bottom, in_row(2), in_top);
       };
-      const TexelWords block = t.load(pick(&Place::offset), t.format.bytes);
+      const TexelWords block = t.load_sampled(pick(&Place::offset), t.format.bytes);
       return t.decode(block, pick(&Place::number));
     });
   } else {
@@ -193,15 +187,16 @@ Texel filter(const Texture& t, const Point& point, const Footprint& footprint) {
   if (filters_bytes(t)) return filter_bytes(t, footprint);
   if (!has_linear_filter(sampler)) {
     const Place& place = footprint.places[0];
-    return replace_and_compare(t, point, t.decode(t.load(place.offset, t.format.bytes), place.number),
+    return replace_and_compare(t, point, t.decode(t.load_sampled(place.offset, t.format.bytes), place.number),
                                footprint.is_missing[0]);
   }
   const Quad<Texel> texels = read_quad(t, point, footprint);
   const bool may_be_nearest = can_be_infinite(t) && sampler.min_filter != sampler.mag_filter;
-  const Texel top = combine(t, texels[0], texels[1], footprint.weight_x, may_be_nearest);
+  const Float weight_x = as_fraction(footprint.weight_x);
+  const Texel top = combine(t, texels[0], texels[1], weight_x, may_be_nearest);
   if (t.is(ImageDimension::one)) return top;
-  return combine(t, top, combine(t, texels[2], texels[3], footprint.weight_x, may_be_nearest), footprint.weight_y,
-                 may_be_nearest);
+  const Texel bottom = combine(t, texels[2], texels[3], weight_x, may_be_nearest);
+  return combine(t, top, bottom, as_fraction(footprint.weight_y), may_be_nearest);
 }
 
 double filter_scale(const Texture& t) { return filters_bytes(t) ? 255.0 * whole_weight : 1; }

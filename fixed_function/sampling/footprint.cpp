@@ -8,37 +8,38 @@ namespace {
 using ir::ImageAction;
 using ir::ImageDimension;
 
-// Past the edge of any image, normalized or not; and still an integer when multiplied by any image's size.
-constexpr double far_away = 32768;
+bool repeats(AddressMode mode) { return mode == AddressMode::repeat || mode == AddressMode::mirrored_repeat; }
 
-// Brings a coordinate near the image, without changing what it reads.
+// Brings a coordinate into the first period, if it has one.
 Float reduce_range(AddressMode mode, Float coordinate) {
   if (mode == AddressMode::repeat) return coordinate - floor(coordinate);
-  if (mode == AddressMode::mirrored_repeat) return fma(floor(coordinate * 0.5), -2.0, coordinate);
-  return clamp(coordinate, -far_away, far_away);
+  return mode == AddressMode::mirrored_repeat ? fma(floor(coordinate * 0.5), -2.0, coordinate) : coordinate;
 }
 
-// In texels, such that its floor is the first texel.
+// In units of a weight, from the centre of texel 0 for a linear filter, and from its edge for a nearest one.
 Float unnormalize(const Texture& t, const Point& point, Float coordinate, Int size) {
-  // A gather at a texel's centre must not fall short by a rounding error, so it rounds to subTexelPrecisionBits.
-  const double to_centre = t.is(ImageAction::gather) ? -0.5 + 0x1p-9 : -0.5;
-  const Float shift = select(point.is_linear, t.g.real(to_centre), t.g.real(0));
-  return t.key.sampler.unnormalized ? coordinate + shift : fma(coordinate, to_float(size), shift);
+  // Rounding lets a texel's centre give that texel alone. A gather, where it shows most, rounds as hardware does.
+  const double rounding = t.is(ImageAction::gather) ? whole_weight >> 9 : 0.5;
+  const Float shift = select(point.is_linear, t.g.real(rounding - 0.5 * whole_weight), t.g.real(0));
+  return t.key.sampler.unnormalized ? fma(coordinate, whole_weight, shift) : fma(coordinate * whole_weight, to_float(size), shift);
+}
+
+Int weight_at(const Point& point, Int position) {
+  return select(point.is_linear, position & (whole_weight - 1), literal_like(position, 0));
 }
 
 // An index and the next, modulo the period. Without an offset, the first is from -1 up to the period.
-std::array<Int, 2> wrap_around(Float index, Int period, bool has_offset) {
-  if (has_offset) index = fma(floor((index + 0.5) / to_float(period)), -to_float(period), index);
-  const Int first = min(truncate(index), period - 1);
-  return {first, min(first + 1, first - (period - 1))};
+std::array<Int, 2> wrap_around(Int index, Int period, bool has_offset) {
+  if (has_offset) index = index - truncate(floor((to_float(index) + 0.5) / to_float(period))) * period;
+  const Int first = min(index, period - 1);
+  return {first, min(first + 1, first + 1 - period)};
 }
 
 // Vulkan's "Wrapping Operation".
-Span wrap(Generator& g, AddressMode mode, Float index, Int size, bool has_offset) {
+Span wrap(Generator& g, AddressMode mode, Int index, Int size, bool has_offset) {
   Span span = {.is_border = {g.boolean(false), g.boolean(false)}};
-  const bool repeats = mode == AddressMode::repeat || mode == AddressMode::mirrored_repeat;
   const Int period = mode == AddressMode::repeat ? size : size + size;
-  span.indices = repeats ? wrap_around(index, period, has_offset) : std::array{truncate(index), truncate(index) + 1};
+  span.indices = repeats(mode) ? wrap_around(index, period, has_offset) : std::array{index, index + 1};
   for (size_t side = 0; side < span.indices.size(); ++side) {
     Int& i = span.indices[side];
     switch (mode) {
@@ -54,13 +55,10 @@ Span wrap(Generator& g, AddressMode mode, Float index, Int size, bool has_offset
 }
 
 // Beyond the centre of an edge texel, a filter gives what it does at that centre.
-Span clamped_span(Generator& g, Float position, Int size, bool may_overhang) {
-  const Float inside = clamp(position, 0.0, to_float(size - 1));
-  const Int first = truncate(inside);
-  return {{first, may_overhang ? first + 1 : min(first + 1, size - 1)},
-          {g.boolean(false), g.boolean(false)},
-          inside - floor(inside),
-          may_overhang};
+Span clamped_span(Generator& g, const Point& point, Int position, Int size, bool may_overhang) {
+  const Int inside = min(signed_max(position, 0), (size - 1) << weight_bits);
+  const Int first = inside >> weight_bits;
+  return {{first, may_overhang ? first + 1 : min(first + 1, size - 1)}, {g.boolean(false), g.boolean(false)}, weight_at(point, inside), may_overhang};
 }
 
 Footprint footprint_of(const Texture& t, const Level& level, const Span& x, const Span& y, Int layer) {
@@ -92,13 +90,13 @@ Footprint cube_footprint(const Texture& t, const Point& point, const Level& leve
   const Int last = level.width - 1;
   std::array<Span, 2> spans;
   for (size_t axis = 0; axis < spans.size(); ++axis) {
-    const Float position = unnormalize(t, point, point.coordinates[axis], level.width);
-    const Int index = truncate(floor(position));
+    const Int position = truncate(unnormalize(t, point, point.coordinates[axis], level.width));
+    const Int index = signed_shift_right(position, weight_bits);
     // A nearest filter stays on its face.
     const Int first = signed_min(signed_max(index, select(point.is_linear, g.integer(~0U), g.integer(0))), last);
     spans[axis] = {{first, first + 1},
                    {g.boolean(false), g.boolean(false)},
-                   select(point.is_linear, position - floor(position), g.real(0))};
+                   weight_at(point, position)};
   }
   const Span& x = spans[0];
   const Span& y = spans[1];
@@ -136,7 +134,7 @@ bool filters_bytes(const Texture& t) {
 
 Span find_span(const Texture& t, const Point& point, unsigned axis, Int size) {
   Generator& g = t.g;
-  if (!point.coordinates[axis].value) return clamped_span(g, g.real(0), g.integer(1), false);
+  if (!point.coordinates[axis].value) return clamped_span(g, point, g.integer(0), g.integer(1), false);
   const SamplerState& sampler = t.key.sampler;
   const bool has_offset = t.key.operation.has_offset;
   const bool is_gather = t.is(ImageAction::gather);
@@ -152,18 +150,15 @@ Span find_span(const Texture& t, const Point& point, unsigned axis, Int size) {
     mode = AddressMode::clamp_to_edge;
   }
 
-  const Float offset = has_offset ? to_float(point.offset[axis]) : Float();
-  const auto moved = [&](Float position) { return has_offset ? position + offset : position; };
-  Span span;
-  if (mode == AddressMode::clamp_to_edge && !is_gather) {
-    // Bytes that weigh nothing may be any, so a pair of them need not stop at the end of its row.
-    span = clamped_span(g, moved(unnormalize(t, point, coordinate, size)), size, axis == 0 && filters_bytes(t));
-  } else {
-    const Float position = unnormalize(t, point, reduce_range(mode, coordinate), size);
-    span = wrap(g, mode, moved(floor(position)), size, has_offset);
-    span.weight = position - floor(position);
-  }
-  span.weight = select(point.is_linear, span.weight, g.real(0));
+  // Past the edge of any image, with room for an offset.
+  constexpr double far_away = 1 << 30;
+  const Float exact = unnormalize(t, point, reduce_range(mode, coordinate), size);
+  Int position = truncate(repeats(mode) ? exact : clamp(exact, -far_away, far_away));
+  if (has_offset) position = position + (point.offset[axis] << weight_bits);
+  // Bytes that weigh nothing may be any, so a pair of them need not stop at the end of its row.
+  if (mode == AddressMode::clamp_to_edge && !is_gather) return clamped_span(g, point, position, size, axis == 0 && filters_bytes(t));
+  Span span = wrap(g, mode, signed_shift_right(position, weight_bits), size, has_offset);
+  span.weight = weight_at(point, position);
   return span;
 }
 

@@ -20,11 +20,16 @@ struct Point {
   Bool is_linear;  // Whether the filter is. It is a constant unless the sampler has two.
 };
 
+// Positions in texels, and so weights, have this many fraction bits.
+inline constexpr unsigned weight_bits = 14;
+inline constexpr uint32_t whole_weight = 1 << weight_bits;
+inline Float as_fraction(Int weight) { return to_float(weight) * (1.0 / whole_weight); }
+
 // The two texels on either side of a coordinate. A nearest filter takes the first.
 struct Span {
   std::array<Int, 2> indices;
   std::array<Bool, 2> is_border;
-  Float weight;  // Of the second.
+  Int weight;  // Of the second.
   bool is_always_adjacent = false;
 };
 
@@ -39,8 +44,8 @@ struct Footprint {
   Quad<Place> places;
   // A border texel, or the fourth at a cube's corner. Its place is that of some other texel.
   Quad<Bool> is_missing;
-  Float weight_x;  // Of the right, and of the bottom.
-  Float weight_y;
+  Int weight_x;  // Of the right, and of the bottom.
+  Int weight_y;
   // Whether in some lane the right texels do not follow the left ones; in a cube, whether one is off its face. It has
   // no value if that cannot be.
   Bool is_split;

@@ -85,7 +85,6 @@ LevelOfDetail find_level_of_detail(const Texture& t, const Rows& rows, const Poi
   const Float last = to_float(t.last_level());
   const Float lowest = max(least, 0.0);
   lod.level = clamp(lod.unclamped, lowest, clamp(most, 0.0, last));
-  if (t.key.sampler.mip_filter == MipFilter::nearest) lod.level = unary(ir::Op::fceil, lod.level - 0.5) + 0.0;
   return lod;
 }
 

@@ -49,12 +49,11 @@ Level Texture::read_level(Int number) const {
   return std::bit_cast<Level>(std::array{first, second});
 }
 
-Level Texture::level(Int number) const {
+Level Texture::level(const LevelNumber& number, Int step) const {
   if (!key.view.has_mipmaps) return first_level();
-  const Int first = read_first(g, number);
-  const auto fields = [&](Int of) { return std::bit_cast<std::array<Int, 8>>(read_level(of)); };
+  const auto fields = [&](Int of) { return std::bit_cast<std::array<Int, 8>>(read_level(of + step)); };
   return std::bit_cast<Level>(g.branch(
-      !g.any(number != first), [&] { return fields(first); }, [&] { return fields(number); }));
+      number.is_shared, [&] { return fields(number.first); }, [&] { return fields(number.own); }));
 }
 
 Place Texture::locate(const Level& level, Int x, Int y, Int layer) const {
@@ -63,10 +62,17 @@ Place Texture::locate(const Level& level, Int x, Int y, Int layer) const {
   return {row + (x >> shift) * format.bytes, format.is_compressed() ? (y & 3) << 2 | (x & 3) : g.integer(0)};
 }
 
-TexelWords Texture::load(Int offset, uint32_t bytes, ir::Access access) const {
-  TexelWords words = load_words(g, memory, offset, bytes, access);
+TexelWords Texture::load(const Range& range, Int offset, uint32_t bytes, ir::Access access) const {
+  TexelWords words = load_words(g, range, offset, bytes, access);
   for (Int& word : words) word = word.value ? word : g.integer(0);
   return words;
+}
+
+TexelWords Texture::load_sampled(Int offset, uint32_t bytes) const {
+  if (!key.view.is_padded) return load(memory, offset, bytes, ir::Access::read_only);
+  // One minimum costs less than a check with a path out of line. The back end sees that this range needs none.
+  const Int last = min(memory.size - 1, UINT32_MAX - padding_bytes);
+  return load({memory.address, g.integer(UINT32_MAX)}, min(offset, last), bytes, ir::Access::read_only);
 }
 
 Texel Texture::decode(const TexelWords& words, Int number) const {
@@ -137,14 +143,16 @@ TextureKey normalize(TextureKey key) {
   const bool reads_levels = operation.uses_sampler() ? key.sampler.mip_filter != MipFilter::first_level_only
                                                      : ir::ImageOperands(operation).level.count != 0;
   const bool has_mipmaps = key.view.has_mipmaps && reads_levels;
-  if (operation.compares) key.view = {.format = key.view.format};
+  if (operation.compares) key.view = {.format = key.view.format, .is_padded = key.view.is_padded};
   key.view.has_mipmaps = has_mipmaps;
   operation.texel_type = operation.narrow_texels = 0;
   if (operation.compares) operation.gathered_component = 0;
   return key;
 }
 
-uint32_t routine_lanes(const TextureKey&) { return 8; }
+uint32_t routine_lanes(const TextureKey& key) {
+  return getenv("W16") && key.operation.uses_sampler() ? std::min<uint32_t>(key.caller_lanes, 16) : 8;
+}
 
 void generate_texture_routine(Generator& g, const TextureKey& key) {
   const sampling::Texture texture(g, key);

@@ -57,21 +57,23 @@ Texel sample_one_level(const Texture& t, const Point& point, const Level& level)
       is_border = is_border | select(step == 0, depth.is_border[0], depth.is_border[1]);
     return filter(t, point, footprint);
   };
-  return has_linear_filter(t.key.sampler) ? mix_two(t, depth.weight, sample_slice) : sample_slice(t.g.integer(0));
+  return has_linear_filter(t.key.sampler) ? mix_two(t, as_fraction(depth.weight), sample_slice) : sample_slice(t.g.integer(0));
 }
+
+// A half rounds down.
+Int nearest_level(const LevelOfDetail& lod) { return truncate(lod.level + (0.5 - 0x1p-18)); }
 
 Texel sample_levels(const Texture& t, const Point& point, const LevelOfDetail& lod) {
   switch (t.key.sampler.mip_filter) {
     case MipFilter::first_level_only: return sample_one_level(t, point, t.first_level());
-    case MipFilter::nearest: return sample_one_level(t, point, t.level(truncate(lod.level)));
+    case MipFilter::nearest: return sample_one_level(t, point, t.level({t.g, nearest_level(lod)}, t.g.integer(0)));
     case MipFilter::linear: break;
   }
   // Rounded to mipmapPrecisionBits, a level that is all but whole needs no second.
   constexpr double round_bias = 0x1p15;
-  const Float rounded = (lod.level + round_bias) - round_bias;
-  const Int first = truncate(rounded);
-  return mix_two(t, rounded - to_float(first),
-                 [&](Int step) { return sample_one_level(t, point, t.level(min(first + step, t.last_level()))); });
+  const auto fixed = (lod.level + round_bias).as<Int>();
+  const LevelNumber first(t.g, fixed >> 8 & (max_view_levels - 1));
+  return mix_two(t, to_float(fixed & 0xff) * 0x1p-8, [&](Int step) { return sample_one_level(t, point, t.level(first, step)); });
 }
 
 // The mean of probes that are evenly spaced along the major axis.
@@ -125,7 +127,8 @@ Texel gather(const Texture& t, const Rows& rows) {
 
 Texel query_level(const Texture& t, const Rows& rows) {
   const LevelOfDetail lod = find_level_of_detail(t, rows, read_point(t, rows));
-  return {lod.level.as<Int>(), lod.unclamped.as<Int>(), t.g.integer(0), t.g.integer(0)};
+  const Float level = t.key.sampler.mip_filter == MipFilter::nearest ? to_float(nearest_level(lod)) : lod.level;
+  return {level.as<Int>(), lod.unclamped.as<Int>(), t.g.integer(0), t.g.integer(0)};
 }
 
 }  // namespace scoria::fixed_function::sampling

@@ -11,13 +11,17 @@ namespace scoria::fixed_function {
 
 enum class Swizzle : uint32_t { red, green, blue, alpha, zero, one };
 
+inline constexpr uint32_t padding_bytes = 16;
+
 struct ViewState {
   VkFormat format = VK_FORMAT_UNDEFINED;  // Of one aspect.
   Swizzle red : 4 = Swizzle::red;
   Swizzle green : 4 = Swizzle::green;
   Swizzle blue : 4 = Swizzle::blue;
   Swizzle alpha : 4 = Swizzle::alpha;
-  uint32_t has_mipmaps : 16 = 0;
+  uint32_t has_mipmaps : 1 = 0;
+  uint32_t is_padded : 1 = 0;  // Whether padding_bytes may be read after the last texel.
+  uint32_t unused : 14 = 0;
 
   std::array<Swizzle, 4> swizzle() const { return {red, green, blue, alpha}; }
 };
@@ -66,7 +70,7 @@ struct ViewData {
   std::byte* address = nullptr;
   uint32_t size = 0;  // Up to the end of the last level's texels.
   uint32_t last_level = 0;
-  std::array<LevelData, max_view_levels> levels = {};
+  std::array<LevelData, max_view_levels> levels = {};  // The last is there twice.
 };
 
 inline constexpr float max_lod_bias = 15;

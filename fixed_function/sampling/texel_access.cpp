@@ -16,7 +16,7 @@ CheckedPlace find_texel(const Texture& t, const Rows& rows) {
     level_number = min(rows.word(rows.level), t.last_level());
     is_inside = level_number == rows.word(rows.level);
   }
-  const Level level = t.level(level_number);
+  const Level level = t.level({g, level_number}, g.integer(0));
 
   std::array<Int, 3> at = {g.integer(0), g.integer(0), g.integer(0)};
   const std::array limits = {level.width, level.height, level.layers};
@@ -48,7 +48,7 @@ Texel load_texel(const Texture& t, const Rows& rows) {
   Generator& g = t.g;
   const CheckedPlace place = find_texel(t, rows);
   const Int offset = select(place.is_inside, place.offset, g.integer(0));
-  const auto load = [&](Int from) { return t.load(from, t.format.bytes, ir::Access::plain); };
+  const auto load = [&](Int from) { return t.load(t.memory, from, t.format.bytes, ir::Access::plain); };
   const Int run = run_from_first_lane(t, offset);
   TexelWords words = t.format.is_compressed()
                          ? load(offset)

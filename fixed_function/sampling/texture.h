@@ -8,6 +8,9 @@
 
 namespace scoria::fixed_function::sampling {
 
+// That of the first active lane. The result is uniform.
+inline Int read_first(Generator& g, Int x) { return g.term<Int>(g.builder().emit(ir::Op::read_first, 32, {x.value})); }
+
 // The caller's rows, from the lane that the routine has got to.
 class Rows : public ir::ImageOperands {
  public:
@@ -16,12 +19,12 @@ class Rows : public ir::ImageOperands {
   Bool is_active() const { return is_negative(load(0)); }
   Int word(Group group, uint32_t index = 0) const { return load(1 + group.first + index); }
   Float real(Group group, uint32_t index = 0) const { return word(group, index).as<Float>(); }
-  // It overwrites an operand.
+  // It overwrites an operand, so it comes after every read.
   void set_result(uint32_t component, Int value) const { g_.store(range_, offset_of(1 + component), {&value, 1}); }
 
  private:
   Int offset_of(uint32_t row) const { return g_.lane() * 4 + uint64_t{row} * row_bytes_; }
-  Int load(uint32_t row) const { return g_.load(range_, offset_of(row), 32, 1)[0]; }
+  Int load(uint32_t row) const { return g_.load(range_, offset_of(row), 32, 1, ir::Access::read_only)[0]; }
 
   Generator& g_;
   uint32_t row_bytes_;
@@ -31,6 +34,15 @@ class Rows : public ir::ImageOperands {
 // Each lane's LevelData.
 struct Level {
   Int offset, row_pitch, width, height, layer_pitch, layers, sample_pitch, samples;
+};
+
+// Lanes mostly agree on a level, whose data is then loaded once.
+struct LevelNumber {
+  LevelNumber(Generator& g, Int number) : own(number), first(read_first(g, own)), is_shared(!g.any(own != first)) {}
+
+  Int own;
+  Int first;
+  Bool is_shared;
 };
 
 // Where a texel is.
@@ -60,12 +72,14 @@ class Texture {
   Float sampler_float(size_t offset) const { return g.read_float(sampler, offset); }
   Int last_level() const;
   Level first_level() const { return read_level(g.integer(0)); }
-  // No lane's number may be above the last.
-  Level level(Int number) const;
+  // No lane's number may be above the last. With a uniform step of 1 it gives the next level, or the last again.
+  Level level(const LevelNumber& number, Int step) const;
 
   Place locate(const Level& level, Int x, Int y, Int layer) const;
   // The words that it does not fill are zeros.
-  TexelWords load(Int offset, uint32_t bytes, ir::Access access = ir::Access::read_only) const;
+  TexelWords load(const Range& range, Int offset, uint32_t bytes, ir::Access access) const;
+  // For a sampler, whose offsets are inside the view unless the shader takes it for another type.
+  TexelWords load_sampled(Int offset, uint32_t bytes) const;
   Texel decode(const TexelWords& words, Int number) const;
 
  private:
@@ -73,9 +87,6 @@ class Texture {
 
   uint32_t channels_ = 0;
 };
-
-// That of the first active lane. The result is uniform.
-inline Int read_first(Generator& g, Int x) { return g.term<Int>(g.builder().emit(ir::Op::read_first, 32, {x.value})); }
 
 // state = body(counter, state), for counters from 0 up to a uniform count of at least 1. It keeps one copy of the
 // body's code.

@@ -45,15 +45,17 @@ Surface surface_of(const VkImageViewCreateInfo& info, VkImageAspectFlagBits aspe
   return surface;
 }
 
-std::array<Swizzle, 4> swizzle_of(const VkComponentMapping& mapping) {
+static_assert(Image::over_read_bytes >= padding_bytes && Image::max_levels < max_view_levels);
+
+ViewState state_of(const VkComponentMapping& mapping) {
   const auto source = [](VkComponentSwizzle swizzle, Swizzle identity) {
     using enum Swizzle;
     const std::array sources = {identity, zero, one, red, green, blue, alpha};
     if (swizzle >= sources.size()) fail(ErrorKind::invalid_input, "a view has an unknown component swizzle");
     return sources[swizzle];
   };
-  return {source(mapping.r, Swizzle::red), source(mapping.g, Swizzle::green), source(mapping.b, Swizzle::blue),
-          source(mapping.a, Swizzle::alpha)};
+  return {.red = source(mapping.r, Swizzle::red), .green = source(mapping.g, Swizzle::green), .blue = source(mapping.b, Swizzle::blue),
+          .alpha = source(mapping.a, Swizzle::alpha), .is_padded = 1};
 }
 
 // Shaders see the first of the view's aspects.
@@ -66,7 +68,7 @@ engine::TextureView texture_of(engine::TextureUnit& unit, const VkImageViewCreat
   const uint32_t count = count_in_range(range.baseMipLevel, range.levelCount, image.level_count(), "levels");
   std::array<Surface, Image::max_levels> levels;
   for (uint32_t i = 0; i < count; ++i) levels[i] = surface_of(info, aspect, i);
-  return {unit, std::span(levels).first(count), Image::over_read_bytes, swizzle_of(info.components)};
+  return {unit, std::span(levels).first(count), state_of(info.components)};
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ struct Unit {
   engine::TextureUnit unit{routines, [](const char* cause) { FAIL_CHECK(std::string(cause)); }};
 
   engine::TextureView view(const TestImage& image, std::array<Swizzle, 4> swizzle = no_swizzle) {
-    return {unit, image.levels, 16, swizzle};
+    return {unit, image.levels, {.red = swizzle[0], .green = swizzle[1], .blue = swizzle[2], .alpha = swizzle[3], .is_padded = 1}};
   }
 };
 
@@ -315,7 +315,7 @@ TEST_CASE("a routine that cannot be compiled gives zeros, and its cause is told 
   std::string causes;
   engine::TextureUnit unit(routines, [&](const char* cause) { causes += cause; });
   const TestImage image(VK_FORMAT_R8G8B8A8_UNORM, {2, 2, 1}, 1, false);
-  const engine::TextureView view(unit, image.levels, 0, no_swizzle);
+  const engine::TextureView view(unit, image.levels, {});
   const engine::TextureSampler sampler(trilinear, every_level);
   for (int i = 0; i < 2; ++i) {
     Call call({.action = ImageAction::sample_level});
