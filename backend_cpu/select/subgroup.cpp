@@ -17,6 +17,10 @@ Lanes active_and_set(Selection& s, const Instr& condition) {
 }
 
 Scalar read_one_lane(Selection& s, const Instr& instr) {
+  if (instr.op == Op::read_first && s.mask.empty()) {
+    const Reg lanes = s.a.vector_reg(s.values.lanes(*instr.operand(0))[0].low);
+    return {s.a.scalar(X86::to_scalar, scalar_bytes(instr), lanes, {})};
+  }
   Reg lane = s.a.scalar(X86::tzcnt, 8, lane_bits(s, s.mask));
   if (instr.op == Op::read_lane) {
     // The index is the same in all active lanes, though the analysis may not have seen that.

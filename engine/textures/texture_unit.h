@@ -28,7 +28,8 @@ struct TextureSampler {
 
 struct TextureView : codegen::TextureHeader {
   // The levels lie in one allocation, in order. `view_state` has the swizzle and the padding, and they give the rest.
-  TextureView(TextureUnit& owner, std::span<const fixed_function::Surface> levels, fixed_function::ViewState view_state);
+  TextureView(TextureUnit& owner, std::span<const fixed_function::Surface> levels,
+              fixed_function::ViewState view_state);
 
   TextureUnit& unit;
   fixed_function::ViewState state;

@@ -104,7 +104,8 @@ std::array<Pair, 2> share_corner_weight(Generator& g, std::array<Pair, 2> weight
 
 // The weights of the left and the right texel, for the top and the bottom row.
 std::array<Pair, 2> byte_weights(const Texture& t, const Footprint& footprint) {
-  const Pair columns = (twice(footprint.weight_x).word() ^ 0xffff).as<Pair>() + t.g.integer(whole_weight + 1).as<Pair>();
+  const Pair columns =
+      (twice(footprint.weight_x).word() ^ 0xffff).as<Pair>() + t.g.integer(whole_weight + 1).as<Pair>();
   const Pair bottom = multiply_rounding(columns, twice(footprint.weight_y << (15 - weight_bits)));
   const std::array weights = {columns - bottom, bottom};
   if (!t.is(ImageDimension::cube)) return weights;

@@ -21,7 +21,8 @@ Float unnormalize(const Texture& t, const Point& point, Float coordinate, Int si
   // Rounding lets a texel's centre give that texel alone. A gather, where it shows most, rounds as hardware does.
   const double rounding = t.is(ImageAction::gather) ? whole_weight >> 9 : 0.5;
   const Float shift = select(point.is_linear, t.g.real(rounding - 0.5 * whole_weight), t.g.real(0));
-  return t.key.sampler.unnormalized ? fma(coordinate, whole_weight, shift) : fma(coordinate * whole_weight, to_float(size), shift);
+  return t.key.sampler.unnormalized ? fma(coordinate, whole_weight, shift)
+                                    : fma(coordinate * whole_weight, to_float(size), shift);
 }
 
 Int weight_at(const Point& point, Int position) {
@@ -58,7 +59,10 @@ Span wrap(Generator& g, AddressMode mode, Int index, Int size, bool has_offset) 
 Span clamped_span(Generator& g, const Point& point, Int position, Int size, bool may_overhang) {
   const Int inside = min(signed_max(position, 0), (size - 1) << weight_bits);
   const Int first = inside >> weight_bits;
-  return {{first, may_overhang ? first + 1 : min(first + 1, size - 1)}, {g.boolean(false), g.boolean(false)}, weight_at(point, inside), may_overhang};
+  return {{first, may_overhang ? first + 1 : min(first + 1, size - 1)},
+          {g.boolean(false), g.boolean(false)},
+          weight_at(point, inside),
+          may_overhang};
 }
 
 Footprint footprint_of(const Texture& t, const Level& level, const Span& x, const Span& y, Int layer) {
@@ -94,9 +98,7 @@ Footprint cube_footprint(const Texture& t, const Point& point, const Level& leve
     const Int index = signed_shift_right(position, weight_bits);
     // A nearest filter stays on its face.
     const Int first = signed_min(signed_max(index, select(point.is_linear, g.integer(~0U), g.integer(0))), last);
-    spans[axis] = {{first, first + 1},
-                   {g.boolean(false), g.boolean(false)},
-                   weight_at(point, position)};
+    spans[axis] = {{first, first + 1}, {g.boolean(false), g.boolean(false)}, weight_at(point, position)};
   }
   const Span& x = spans[0];
   const Span& y = spans[1];
@@ -156,7 +158,8 @@ Span find_span(const Texture& t, const Point& point, unsigned axis, Int size) {
   Int position = truncate(repeats(mode) ? exact : clamp(exact, -far_away, far_away));
   if (has_offset) position = position + (point.offset[axis] << weight_bits);
   // Bytes that weigh nothing may be any, so a pair of them need not stop at the end of its row.
-  if (mode == AddressMode::clamp_to_edge && !is_gather) return clamped_span(g, point, position, size, axis == 0 && filters_bytes(t));
+  if (mode == AddressMode::clamp_to_edge && !is_gather)
+    return clamped_span(g, point, position, size, axis == 0 && filters_bytes(t));
   Span span = wrap(g, mode, signed_shift_right(position, weight_bits), size, has_offset);
   span.weight = weight_at(point, position);
   return span;

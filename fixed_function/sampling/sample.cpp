@@ -57,7 +57,8 @@ Texel sample_one_level(const Texture& t, const Point& point, const Level& level)
       is_border = is_border | select(step == 0, depth.is_border[0], depth.is_border[1]);
     return filter(t, point, footprint);
   };
-  return has_linear_filter(t.key.sampler) ? mix_two(t, as_fraction(depth.weight), sample_slice) : sample_slice(t.g.integer(0));
+  return has_linear_filter(t.key.sampler) ? mix_two(t, as_fraction(depth.weight), sample_slice)
+                                          : sample_slice(t.g.integer(0));
 }
 
 // A half rounds down.
@@ -73,7 +74,8 @@ Texel sample_levels(const Texture& t, const Point& point, const LevelOfDetail& l
   constexpr double round_bias = 0x1p15;
   const auto fixed = (lod.level + round_bias).as<Int>();
   const LevelNumber first(t.g, fixed >> 8 & (max_view_levels - 1));
-  return mix_two(t, to_float(fixed & 0xff) * 0x1p-8, [&](Int step) { return sample_one_level(t, point, t.level(first, step)); });
+  return mix_two(t, to_float(fixed & 0xff) * 0x1p-8,
+                 [&](Int step) { return sample_one_level(t, point, t.level(first, step)); });
 }
 
 // The mean of probes that are evenly spaced along the major axis.

@@ -96,6 +96,12 @@ void add_image_features(Features& features) {
   features.samplerAnisotropy = true;
   features.samplerMirrorClampToEdge = true;
   features.samplerFilterMinmax = true;
+  features.customBorderColors = true;
+  features.customBorderColorWithoutFormat = true;
+  features.borderColorSwizzle = true;
+  features.borderColorSwizzleFromImage = true;
+  features.image2DViewOf3D = true;
+  features.sampler2DViewOf3D = true;
   features.shaderImageGatherExtended = true;
   features.shaderResourceMinLod = true;
   features.shaderStorageImageExtendedFormats = true;

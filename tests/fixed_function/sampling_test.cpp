@@ -24,7 +24,9 @@ struct Unit {
   engine::TextureUnit unit{routines, [](const char* cause) { FAIL_CHECK(std::string(cause)); }};
 
   engine::TextureView view(const TestImage& image, std::array<Swizzle, 4> swizzle = no_swizzle) {
-    return {unit, image.levels, {.red = swizzle[0], .green = swizzle[1], .blue = swizzle[2], .alpha = swizzle[3], .is_padded = 1}};
+    return {unit,
+            image.levels,
+            {.red = swizzle[0], .green = swizzle[1], .blue = swizzle[2], .alpha = swizzle[3], .is_padded = 1}};
   }
 };
 
