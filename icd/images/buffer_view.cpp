@@ -18,7 +18,7 @@ Surface surface_of(const Device& device, const VkBufferViewCreateInfo& info) {
   const std::span bytes =
       info.range == VK_WHOLE_SIZE ? buffer.bytes_from(info.offset) : buffer.range(info.offset, info.range);
   const size_t texels = bytes.size() / format.bytes;
-  const uint32_t limit = device.physical_device().properties().maxTexelBufferElements;
+  const uint32_t limit = device.physical_device().core_properties().limits.maxTexelBufferElements;
   if (texels > limit) fail(ErrorKind::over_limit, "{} texels are more than maxTexelBufferElements, {}", texels, limit);
   return {.address = bytes.data(), .format = info.format, .width = static_cast<uint32_t>(texels), .height = 1};
 }

@@ -92,7 +92,7 @@ Properties make_properties(const codegen::TargetInfo& target) {
   properties.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY;
   properties.filterMinmaxSingleComponentFormats = true;
   properties.filterMinmaxImageComponentMapping = true;
-  properties.maxCustomBorderColorSamplers = properties.maxSamplerAllocationCount;
+  properties.maxCustomBorderColorSamplers = max_descriptors;
   return properties;
 }
 
