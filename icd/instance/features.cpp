@@ -100,8 +100,6 @@ void add_image_features(Features& features) {
   features.customBorderColorWithoutFormat = true;
   features.borderColorSwizzle = true;
   features.borderColorSwizzleFromImage = true;
-  features.image2DViewOf3D = true;
-  features.sampler2DViewOf3D = true;
   features.shaderImageGatherExtended = true;
   features.shaderResourceMinLod = true;
   features.shaderStorageImageExtendedFormats = true;
