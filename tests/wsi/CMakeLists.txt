@@ -5,17 +5,17 @@ pkg_check_modules(WINDOW_CLIENTS REQUIRED IMPORTED_TARGET x11 x11-xcb xcb waylan
 pkg_get_variable(scanner wayland-scanner wayland_scanner)
 pkg_get_variable(protocols wayland-protocols pkgdatadir)
 
-set(xdg_shell ${protocols}/stable/xdg-shell/xdg-shell.xml)
+set(fullscreen_shell ${protocols}/unstable/fullscreen-shell/fullscreen-shell-unstable-v1.xml)
 add_custom_command(
-  OUTPUT xdg_shell.h xdg_shell.c
-  COMMAND ${scanner} client-header ${xdg_shell} xdg_shell.h
-  COMMAND ${scanner} private-code ${xdg_shell} xdg_shell.c
+  OUTPUT fullscreen_shell.h fullscreen_shell.c
+  COMMAND ${scanner} client-header ${fullscreen_shell} fullscreen_shell.h
+  COMMAND ${scanner} private-code ${fullscreen_shell} fullscreen_shell.c
   VERBATIM)
-add_custom_target(scoria_xdg_shell DEPENDS xdg_shell.h xdg_shell.c)
+add_custom_target(scoria_fullscreen_shell DEPENDS fullscreen_shell.h fullscreen_shell.c)
 
 scoria_test(wsi scoria_driver_fixture scoria_tool_support PkgConfig::WINDOW_CLIENTS PNG::PNG)
-target_sources(wsi_test PRIVATE presenting.cpp xdg_shell.c ${PROJECT_SOURCE_DIR}/cts_runner/deqp/process.cpp
+target_sources(wsi_test PRIVATE presenting.cpp fullscreen_shell.c ${PROJECT_SOURCE_DIR}/cts_runner/deqp/process.cpp
                                 ${PROJECT_SOURCE_DIR}/cts_runner/data/text.cpp)
 target_include_directories(wsi_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(wsi_test PRIVATE LIST_DEVICES="$<TARGET_FILE:list_devices>")
-add_dependencies(wsi_test scoria_xdg_shell list_devices)
+add_dependencies(wsi_test scoria_fullscreen_shell list_devices)

@@ -65,6 +65,8 @@ VkResult Chain::acquire(uint64_t timeout) {
 void Chain::paint(uint32_t seed, VkImage alias) {
   VkImage image = alias ? alias : images[index];
   const Buffer pixels = device_.holding(pattern(extent_, seed));
+  for (uint32_t& pixel : pixels.as<uint32_t>())
+    pixel |= 0xff000000;  // Weston's screenshots keep the unused byte as alpha.
   Commands commands(device_);
   const auto change_layout = [&](VkImageLayout from, VkImageLayout to) {
     const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,

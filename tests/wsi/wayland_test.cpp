@@ -1,7 +1,7 @@
 // Presents to a window that fills a headless Weston of the test's own, and takes screenshots of it.
+#include <fullscreen_shell.h>
 #include <png.h>
 #include <wayland-client.h>
-#include <xdg_shell.h>
 
 #include <chrono>
 #include <filesystem>
@@ -24,11 +24,11 @@ using Object = std::unique_ptr<T, void (*)(T*)>;
 class Weston {
  public:
   Weston()
-      : process_(command({"weston", "--backend=headless-backend.so", "--shell=kiosk-shell.so", "--use-pixman",
+      : process_(command({"weston", "--backend=headless-backend.so", "--shell=fullscreen-shell.so", "--use-pixman",
                           "--no-config", "--debug", "--socket=test", "--width=" + std::to_string(size.width),
                           "--height=" + std::to_string(size.height)},
                          variables())) {
-    REQUIRE_MESSAGE(line_with(process_, "kiosk-shell.so'"), "Weston did not start");  // It listens by then.
+    REQUIRE_MESSAGE(line_with(process_, "fullscreen-shell.so'"), "Weston did not start");  // It listens by then.
   }
 
   std::string socket() const { return folder_.path + "/test"; }
@@ -72,15 +72,9 @@ class TestWindow {
     wl_display_roundtrip(display.get());
     REQUIRE((compositor_ && shell_));
 
-    static constexpr xdg_surface_listener on_configure = {
-        [](void*, xdg_surface* role, uint32_t serial) { xdg_surface_ack_configure(role, serial); }};
     surface.reset(wl_compositor_create_surface(compositor_.get()));
-    role_.reset(xdg_wm_base_get_xdg_surface(shell_.get(), surface.get()));
-    xdg_surface_add_listener(role_.get(), &on_configure, nullptr);
-    toplevel_.reset(xdg_surface_get_toplevel(role_.get()));
-    wl_surface_commit(surface.get());
-    wl_display_roundtrip(display.get());
-    wl_display_roundtrip(display.get());  // The first may end before the compositor is idle, and configures.
+    zwp_fullscreen_shell_v1_present_surface(shell_.get(), surface.get(), ZWP_FULLSCREEN_SHELL_V1_PRESENT_METHOD_CENTER,
+                                            nullptr);
   }
 
   Object<wl_display> display;
@@ -92,15 +86,14 @@ class TestWindow {
     if (std::string_view(kind) == wl_compositor_interface.name) {
       self.compositor_.reset(
           static_cast<wl_compositor*>(wl_registry_bind(registry, name, &wl_compositor_interface, 4)));
-    } else if (std::string_view(kind) == xdg_wm_base_interface.name) {
-      self.shell_.reset(static_cast<xdg_wm_base*>(wl_registry_bind(registry, name, &xdg_wm_base_interface, 1)));
+    } else if (std::string_view(kind) == zwp_fullscreen_shell_v1_interface.name) {
+      self.shell_.reset(static_cast<zwp_fullscreen_shell_v1*>(
+          wl_registry_bind(registry, name, &zwp_fullscreen_shell_v1_interface, 1)));
     }
   }
 
   Object<wl_compositor> compositor_ = {nullptr, wl_compositor_destroy};
-  Object<xdg_wm_base> shell_ = {nullptr, xdg_wm_base_destroy};
-  Object<xdg_surface> role_ = {nullptr, xdg_surface_destroy};
-  Object<xdg_toplevel> toplevel_ = {nullptr, xdg_toplevel_destroy};
+  Object<zwp_fullscreen_shell_v1> shell_ = {nullptr, zwp_fullscreen_shell_v1_destroy};
 };
 
 struct WaylandProgram {
