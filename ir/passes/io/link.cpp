@@ -148,7 +148,7 @@ uint32_t pack_varyings(Shader& producer, Shader& consumer) {
     if (readings[word]) packed[word] = count++;
   }
   if (count > max_locations * max_components) {
-    fail(ErrorKind::unsupported, "the shader reads {} input components, and at most {} can pass between two stages",
+    fail(ErrorKind::over_limit, "the shader reads {} input components, and at most {} can pass between two stages",
          count, max_locations * max_components);
   }
 
