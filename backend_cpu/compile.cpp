@@ -14,8 +14,8 @@ namespace {
 
 void lower_to_batches(ir::Shader& shader, const BatchPlan& plan, const ir::AluOptions& alu, ir::PassRunner& passes) {
   ir::Impl& impl = get_entrypoint(shader);
-  if (shader.info.uses_subgroup_operations) {
-    passes.run("lower_subgroups", shader, [&] { return lower_subgroups(shader, impl); });
+  if (shader.info.uses_subgroup_operations &&
+      passes.run("lower_subgroups", shader, [&] { return lower_subgroups(shader, impl); })) {
     passes.run("lower_alu", shader, [&] { return lower_alu(shader, impl, alu); });
   }
   if (shader.info.stage == ir::Stage::compute) {

@@ -54,7 +54,14 @@ bool Assembler::is_zeros(Operand value) const {
 
 Reg Assembler::vector_reg(Operand value) {
   if (value.is_reg()) return value.reg;
-  return define(is_zeros(value) ? append(X86::zero, Reg::none, {}) : append(X86::vmovups, Reg::none, value));
+  // The slices of an instruction follow each other, and can share a constant's register.
+  constexpr size_t reach = 4;
+  const size_t position = program_.function.blocks[block_].insts.size();
+  LoadedConstant& last = last_constant_;
+  if (last.value == value && last.block == block_ && position <= last.position + reach) return last.reg;
+  const Reg reg = define(is_zeros(value) ? append(X86::zero, Reg::none, {}) : append(X86::vmovups, Reg::none, value));
+  if (value.source == Source::constant) last = {value, reg, block_, position};
+  return reg;
 }
 
 Operand Assembler::scalar_operand(Scalar value, unsigned bytes) {

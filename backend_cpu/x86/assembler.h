@@ -90,6 +90,13 @@ class Assembler {
   void effect(X86 op, Reg a = Reg::none);
 
  private:
+  struct LoadedConstant {
+    Operand value;
+    Reg reg = Reg::none;
+    BlockId block = codegen::no_block;
+    size_t position = 0;
+  };
+
   codegen::Inst& append(X86 op, Reg a, Operand m);
   Reg define(codegen::Inst& inst);
   void end_block(BlockId first, BlockId second);
@@ -98,6 +105,7 @@ class Assembler {
   std::vector<BlockId> order_;
   BlockId block_ = codegen::no_block;
   std::pmr::map<VectorConstant, int32_t> constant_offsets_;
+  LoadedConstant last_constant_;
 };
 
 }  // namespace scoria::cpu

@@ -1,7 +1,9 @@
 #include "fixed_function/stages/blend.h"
 
+#include <algorithm>
 #include <bit>
 
+#include "fixed_function/packed.h"
 #include "support/error.h"
 
 namespace scoria::fixed_function {
@@ -10,6 +12,11 @@ namespace {
 constexpr unsigned alpha = 3;
 
 bool is_number(Float x, float number) { return x.value->is_constant(std::bit_cast<uint32_t>(number)); }
+
+struct Product {
+  Float value;
+  Float factor;
+};
 
 class Blender {
  public:
@@ -29,8 +36,8 @@ class Blender {
     const Float destination = destination_[i];
     if (equation.op == VK_BLEND_OP_MIN) return min(source, destination);
     if (equation.op == VK_BLEND_OP_MAX) return max(source, destination);
-    const Product s = {source, factor(equation.source, i)};
-    const Product d = {destination, factor(equation.destination, i)};
+    const Product s = source_term(equation, i);
+    const Product d = {destination, destination_factor(equation, i)};
     switch (equation.op) {
       case VK_BLEND_OP_ADD: return sum(s, d);
       case VK_BLEND_OP_SUBTRACT: return sum(s, {-d.value, d.factor});
@@ -39,12 +46,12 @@ class Blender {
     }
   }
 
- private:
-  struct Product {
-    Float value;
-    Float factor;
-  };
+  Product source_term(const BlendEquation& equation, unsigned i) {
+    return {inputs_.source[i], factor(equation.source, i)};
+  }
+  Float destination_factor(const BlendEquation& equation, unsigned i) { return factor(equation.destination, i); }
 
+ private:
   // A factor of zero drops its term, be that infinite or a NaN.
   Float evaluate(Product x) {
     if (is_number(x.factor, 0)) return g_.real(0);
@@ -94,10 +101,77 @@ class Blender {
   Rgba destination_;
 };
 
+bool reads_destination(VkBlendFactor factor) {
+  return factor == VK_BLEND_FACTOR_DST_COLOR || factor == VK_BLEND_FACTOR_ONE_MINUS_DST_COLOR ||
+         factor == VK_BLEND_FACTOR_DST_ALPHA || factor == VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA ||
+         factor == VK_BLEND_FACTOR_SRC_ALPHA_SATURATE;
+}
+
+// Whether the destination is four bytes, which are only scaled and added to.
+bool suits_integers(const Format& format, const ColorState& state) {
+  const auto is_plain_sum = [](const BlendEquation& equation) {
+    return equation.op == VK_BLEND_OP_ADD && !reads_destination(equation.source) &&
+           !reads_destination(equation.destination);
+  };
+  return format.numeric == Numeric::unorm && is_plain_sum(state.color) && is_plain_sum(state.alpha) &&
+         std::ranges::all_of(format.channels, [](Channel channel) { return channel.bits == 8; });
+}
+
+// One channel of such a sum.
+struct ByteSum {
+  Product source;
+  Float destination_factor;
+
+  // It cannot if the destination's factor is 1 less something that is no smaller than the source's term.
+  bool may_pass_one() const {
+    if (is_number(source.factor, 0) || is_number(destination_factor, 0)) return false;
+    const auto is_one_minus = [&](Float x) { return destination_factor.value == (1.0 - x).value; };
+    return !is_one_minus(source.factor) && !is_one_minus(source.value);
+  }
+};
+
+// Blends two bytes at once, each as the upper half of 16 bits. The result errs by less than 0.52 of a step.
+Pair blend_pair(const ByteSum& low, const ByteSum& high, Pair destination) {
+  constexpr double round_bias = 0x1.8p23;  // Adding it leaves a small float, rounded, in the sum's low bits.
+  constexpr double half_step = 0x80;
+  const auto pair = [](Float x, Float y) {
+    return x.value == y.value ? twice(x.as<Int>()) : merge_halves(x.as<Int>(), y.as<Int>() << 16).as<Pair>();
+  };
+  const auto term = [&](const ByteSum& sum) {
+    return fma(sum.source.value, sum.source.factor * 0xff00, round_bias + half_step);
+  };
+  const auto weight = [&](const ByteSum& sum) { return fma(sum.destination_factor, 0xffff, round_bias); };
+  const Float low_term = term(low);
+  const Pair source = pair(low_term, term(high));
+  if (!is_number(low.destination_factor, 1) || !is_number(high.destination_factor, 1)) {
+    const Float low_weight = weight(low);
+    destination = multiply_high(destination, pair(low_weight, weight(high)));
+  }
+  const bool saturates = low.may_pass_one() || high.may_pass_one();
+  return destination + (saturates ? min(source, (~destination.word()).as<Pair>()) : source);
+}
+
+Int blend_bytes(Generator& g, const Format& format, const ColorState& state, const BlendInputs& inputs,
+                Int destination) {
+  Blender blender(g, format, inputs, {});
+  std::array<ByteSum, 4> bytes;
+  for (unsigned i = 0; i < bytes.size(); ++i) {
+    const BlendEquation& equation = i == alpha ? state.alpha : state.color;
+    bytes[format.channels[i].offset / 8] = {blender.source_term(equation, i), blender.destination_factor(equation, i)};
+  }
+  using ir::alu::zero_byte;
+  constexpr uint32_t upper_halves = 0xff00ff00;
+  const Pair even = blend_pair(bytes[0], bytes[2], permute_bytes(destination, {zero_byte, 0, zero_byte, 2}).as<Pair>());
+  const Pair odd = blend_pair(bytes[1], bytes[3], (destination & upper_halves).as<Pair>());
+  const Int even_result = odd_bytes(even.word()).word();
+  return even_result | (odd.word() & upper_halves);
+}
+
 }  // namespace
 
 TexelWords blend(Generator& g, const ColorState& state, const BlendInputs& inputs, const TexelWords& destination) {
   const Format& format = format_of(state.format);
+  if (suits_integers(format, state)) return {blend_bytes(g, format, state, inputs, destination[0])};
   Blender blender(g, format, inputs, unpack(g, format, destination));
   Texel result;
   for (unsigned i = 0; i < result.size(); ++i) {

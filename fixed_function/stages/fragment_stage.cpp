@@ -170,21 +170,21 @@ class FragmentStage {
   Int pointer(size_t field) { return g_.read_pointer(g_.call_data(), field); }
 
   void take_step(const QuadStep& step) {
-    const Coverage coverage = step.coverage(state_.samples);
     const bool per_sample = state_.samples > 1 && (state_.sample_shading != 0 || shader_.info.runs_per_sample);
-    if (!per_sample) return shade(step, coverage, {});
+    if (!per_sample) return shade(step, {});
     g_.repeat(g_.integer(0), g_.integer(state_.samples), 1, [&](Int sample) {
-      const Coverage own = coverage & g_.integer(1) << sample;
-      g_.when(g_.any(own.any()), [&] { shade(step, own, sample); });
+      g_.when(g_.any(step.coverage(state_.samples, sample).any()), [&] { shade(step, sample); });
     });
   }
 
-  void shade(const QuadStep& step, Coverage coverage, Int sample) {
+  void shade(const QuadStep& step, Int sample) {
     ir::Builder& b = g_.builder();
     ir::Construct& whole_run = b.begin_scope();
-    Invocations invocations(body_, step, state_, effects_.demotes, coverage, sample);
+    Invocations invocations(body_, step, state_, effects_.demotes, step.coverage(state_.samples, sample), sample);
     invocations.run(whole_run);
 
+    // Read again, so that it takes no register while the shader runs.
+    Coverage coverage = step.coverage(state_.samples, sample);
     if (effects_.demotes) coverage = coverage.only(invocations.alive());
     if (const Int mask = body_.output(Slot::sample_mask)[0]; mask.value) coverage = coverage & mask;
     if (state_.alpha_to_coverage != 0) coverage = with_alpha(coverage);

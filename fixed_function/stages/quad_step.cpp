@@ -21,20 +21,21 @@ QuadStep::QuadStep(Generator& g, Int first_quad) : g_(g) {
     primitives_.push_back(g.read_pointer(first_quad, i * sizeof(Quad) + offsetof(Quad, primitive)));
     differences = differences | (primitives_[i] ^ primitives_[0]);
   }
-  has_one_primitive_ = differences == 0;
+  is_mixed_ = differences != 0;
 }
 
 Int QuadStep::quad_word(unsigned index) const {
   return g_.term<Int>(g_.builder().extract(Groups{quads_}.load(g_, 32, 4), index));
 }
 
-Coverage QuadStep::coverage(uint32_t samples) const {
+Coverage QuadStep::coverage(uint32_t samples, Int sample) const {
   const Int of_quad = quad_word(offsetof(Quad, coverage) / 4);
   const Int place = g_.lane() & 3;
   if (samples == 1) {
     const Int own = g_.integer(1) << place;
     return {select(compare(ir::Op::ieq, of_quad & own, own), g_.integer(1), g_.integer(0)), samples};
   }
+  if (sample.value) return {(of_quad >> (sample << 2) >> place & 1) << sample, samples};
   const Int spread = of_quad >> place & 0x1111;
   const Int pairs = spread | spread >> 3;
   return {(pairs | pairs >> 6) & 0xf, samples};

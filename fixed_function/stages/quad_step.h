@@ -48,7 +48,8 @@ class QuadStep {
   QuadStep(Generator& g, Int first_quad);
 
   Int first_quad() const { return quads_[0]; }
-  Coverage coverage(uint32_t samples) const;
+  // `sample`, unless its value is null, is the only one that counts.
+  Coverage coverage(uint32_t samples, Int sample) const;
   // Of the top left corner of each lane's quad.
   std::array<Float, 2> corner() const;
   // The addresses of the two rows of each quad, in a picture that starts at `origin`.
@@ -63,7 +64,7 @@ class QuadStep {
   auto from_primitives(Compute compute) const {
     const std::span<const Int> each = primitives_;
     return g_.branch(
-        has_one_primitive_, [&] { return compute(each.first(1)); }, [&] { return compute(each); });
+        is_mixed_, [&] { return compute(each); }, [&] { return compute(each.first(1)); });
   }
 
  private:
@@ -72,7 +73,7 @@ class QuadStep {
   Generator& g_;
   std::vector<Int> quads_;
   std::vector<Int> primitives_;
-  Bool has_one_primitive_;
+  Bool is_mixed_;  // Whether it has more than one primitive.
 };
 
 }  // namespace scoria::fixed_function
