@@ -74,6 +74,7 @@ constexpr NamedPass passes[] = {
     {"simplify_inexact", "Simplify, also by the rules that may change a float's bits", inlined, simplify_inexact},
     ENTRY_PASS(remove_dead_code, "Remove what no effect depends on"),
     ENTRY_PASS(flatten_branches, "Turn small ifs into selects"),
+    ENTRY_PASS(flatten_branches_without_loads, "The same, but leave loads from buffers under their conditions"),
     ENTRY_PASS(unroll_loops, "Replace a short loop with copies of its body"),
     ENTRY_PASS(forward_memory, "Reuse a value that was just loaded or stored"),
     ENTRY_PASS(share_reciprocals, "Turn several divisions by one value into multiplications"),
