@@ -19,13 +19,22 @@ void generate_row(Generator& g, const Format& format, Make make) {
   });
 }
 
-// The texel or block in column `x` of one of a RowCall's sources.
-TexelWords load_source(Generator& g, const Format& format, size_t source, Int x) {
+// The texel or block in column `x` of one of a RowCall's sources, or `count` of them side by side.
+TexelWords load_source(Generator& g, const Format& format, size_t source, Int x, uint32_t count = 1) {
   const auto blocks = [&](Int texels) { return format.is_compressed() ? texels >> 2 : texels; };
   const Int width = g.read(g.call_data(), offsetof(RowCall, source_width));
   const Range row = {g.read_pointer(g.call_data(), offsetof(RowCall, sources) + source * sizeof(std::byte*)),
                      blocks(width + (format.block_side() - 1)) * format.bytes};
-  return load_words(g, row, blocks(x) * format.bytes, format.bytes, ir::Access::read_only);
+  return load_words(g, row, blocks(x) * format.bytes, count * format.bytes, ir::Access::read_only);
+}
+
+// Columns x and x + 1. As one access, the pairs of a vector's lanes are dense.
+std::array<TexelWords, 2> load_pair(Generator& g, const Format& format, size_t source, Int x) {
+  if (format.bytes > 8) return {load_source(g, format, source, x), load_source(g, format, source, x + 1)};
+  const TexelWords both = load_source(g, format, source, x, 2);
+  if (format.bytes == 8) return {{{both[0], both[1]}, {both[2], both[3]}}};
+  if (format.bytes == 4) return {{{both[0]}, {both[1]}}};
+  return {{{both[0] & bit_mask(8 * format.bytes)}, {both[0] >> 8 * format.bytes}}};
 }
 
 // The bytes of such texels can be averaged as they lie.
@@ -88,7 +97,7 @@ struct Columns {
 Columns source_columns(Generator& g, BlitColumns kind, Int x) {
   const Float left = g.read_float(g.call_data(), offsetof(BlitCall, left));
   if (kind == BlitColumns::unscaled) return {truncate(left) + x};
-  if (kind == BlitColumns::halved) return {truncate(left) + x * 2, truncate(left) + x * 2 + 1};
+  if (kind == BlitColumns::halved) return {truncate(left) + x * 2};
 
   const Int last = g.read(g.call_data(), offsetof(RowCall, source_width)) - 1;
   const auto inside = [&](Int column) { return signed_min(signed_max(column, uint64_t{0}), last); };
@@ -113,12 +122,11 @@ TexelWords blit_texel(Generator& g, const BlitKey& key, Int x) {
   const Format& to = format_of(key.destination);
   const Format& from = format_of(key.source);
   const Columns columns = source_columns(g, key.columns, x);
-  if (key.rows == 1 && !columns.second.value && to.id == from.id) return load_source(g, from, 0, columns.first);
   if (key.columns == BlitColumns::halved) {
-    return average(g, to, from,
-                   {load_source(g, from, 0, columns.first), load_source(g, from, 0, columns.second),
-                    load_source(g, from, 1, columns.first), load_source(g, from, 1, columns.second)});
+    const auto [top, bottom] = std::array{load_pair(g, from, 0, columns.first), load_pair(g, from, 1, columns.first)};
+    return average(g, to, from, {top[0], top[1], bottom[0], bottom[1]});
   }
+  if (key.rows == 1 && !columns.second.value && to.id == from.id) return load_source(g, from, 0, columns.first);
   const auto slice = [&](size_t row) {
     const Texel first = filter_row(g, from, row, columns);
     if (key.rows == 1) return first;

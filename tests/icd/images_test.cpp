@@ -231,6 +231,25 @@ TEST_CASE("a mip level is the mean of two by two texels, in linear light") {
   });
 }
 
+TEST_CASE("mip levels are made from texels of every size") {
+  on_every_device([](TestDevice& device) {
+    const auto check = [&](VkFormat format, size_t channels, auto unit) {
+      using Channels = std::vector<decltype(unit)>;
+      Channels texels;
+      for (const int multiple : {1, 3, 5, 7, 3, 5, 7, 9}) texels.insert(texels.end(), channels, multiple * unit);
+      Channels expected(channels, 3 * unit);
+      expected.resize(2 * channels, 7 * unit);
+      const Image image = holding(device, {.format = format, .width = 4, .height = 2, .levels = 2}, texels);
+      image.generate_mipmaps();
+      CHECK(image.read<decltype(unit)>({.level = 1}) == expected);
+    };
+    check(VK_FORMAT_R8_UNORM, 1, uint8_t{20});
+    check(VK_FORMAT_R8G8_SNORM, 2, int8_t{-10});
+    check(VK_FORMAT_R16G16B16A16_UNORM, 4, uint16_t{7000});
+    check(VK_FORMAT_R32G32B32A32_SFLOAT, 4, 0.5F);
+  });
+}
+
 // The sums are those that SwiftShader and lavapipe give.
 TEST_CASE("blits decode random BC6H and BC7 blocks of every mode") {
   struct Case {
