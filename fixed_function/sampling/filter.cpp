@@ -1,6 +1,7 @@
 #include "fixed_function/sampling/filter.h"
 
 #include <algorithm>
+#include <span>
 
 #include "fixed_function/packed.h"
 #include "support/bits.h"
@@ -120,13 +121,31 @@ Pair side_by_side(Int left, Int right, unsigned byte) {
   return byte % 2 == 0 ? even_bytes(halves) : odd_bytes(halves);
 }
 
+bool is_srgb(const Texture& t, unsigned channel) { return t.format.numeric == Numeric::srgb && channel < 3; }
+
+// A scale at which the straight part of the sRGB curve has a whole slope.
+constexpr uint16_t srgb_slope = 9;
+constexpr uint16_t srgb_one = 29651;
+
+// From bytes to fractions of srgb_one. What the curve adds to its straight part is a least-squares fit, weighted by the
+// size of each encoded step and exact at both ends. It errs by less than 0.0001, and a sixteenth of a step.
+Pair decode_srgb(Pair bytes) {
+  constexpr uint32_t straight_until = 0x000a000a;
+  constexpr int16_t fit[] = {1962, -7050, 16285, 16545, -31};
+  const Pair beyond = subtract_bytes_saturating(bytes.word(), straight_until).as<Pair>() * 133;
+  Pair sum = multiply_rounding(beyond, fit[0]);
+  for (const int16_t coefficient : std::span(fit).subspan(1)) sum = multiply_rounding(sum + coefficient, beyond);
+  return sum + bytes * srgb_slope;
+}
+
 Texel filter_bytes(const Texture& t, const Footprint& footprint) {
   const Quad<TexelWords> words = load_quad(t, footprint);
   const std::array<Pair, 2> weights = byte_weights(t, footprint);
   Texel result;
   for (unsigned i = 0; i < result.size(); ++i) {
     const auto row = [&](size_t y) {
-      return dot(side_by_side(words[2 * y][0], words[2 * y + 1][0], t.format.channels[i].offset / 8), weights[y]);
+      const Pair bytes = side_by_side(words[2 * y][0], words[2 * y + 1][0], t.format.channels[i].offset / 8);
+      return dot(is_srgb(t, i) ? decode_srgb(bytes) : bytes, weights[y]);
     };
     const Int top = t.reads_channel(i) ? row(0) : t.g.integer(0);
     result[i] = t.reads_channel(i) ? to_float(top + row(1)).as<Int>() : top;
@@ -200,7 +219,11 @@ Texel filter(const Texture& t, const Point& point, const Footprint& footprint) {
   return combine(t, top, bottom, as_fraction(footprint.weight_y), may_be_nearest);
 }
 
-double filter_scale(const Texture& t) { return filters_bytes(t) ? 255.0 * whole_weight : 1; }
+Texel finish_filtering(const Texture& t, Texel texel) {
+  for (unsigned i = 0; i < texel.size() && filters_bytes(t); ++i)
+    texel[i] = (texel[i].as<Float>() * (1.0 / whole_weight / (is_srgb(t, i) ? srgb_one : 255))).as<Int>();
+  return texel;
+}
 
 Texel mix(const Texture& t, const Texel& first, const Texel& second, Float weight) {
   return combine(t, first, second, weight, can_be_infinite(t));

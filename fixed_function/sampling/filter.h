@@ -9,9 +9,9 @@ namespace scoria::fixed_function::sampling {
 
 // With borders, corners and the depth comparison applied.
 Quad<Texel> read_quad(const Texture& t, const Point& point, const Footprint& footprint);
-// The nearest or the bilinear filter, times filter_scale.
+// The nearest or the bilinear filter, at a scale of its own, which finish_filtering undoes after any mixing.
 Texel filter(const Texture& t, const Point& point, const Footprint& footprint);
-double filter_scale(const Texture& t);
+Texel finish_filtering(const Texture& t, Texel texel);
 
 // By the sampler's reduction. Where the second's weight is 0 it gives the first, even beside an infinity.
 Texel mix(const Texture& t, const Texel& first, const Texel& second, Float weight);

@@ -129,9 +129,10 @@ bool filters_bytes(const Texture& t) {
     return channel.bits == 0 || (channel.bits == 8 && channel.offset % 8 == 0);
   };
   const auto has_border = [](AddressMode mode) { return mode == AddressMode::clamp_to_border; };
-  return format.numeric == Numeric::unorm && !format.is_compressed() && std::ranges::all_of(format.channels, is_byte) &&
-         has_linear_filter(sampler) && sampler.reduction == Reduction::average && !t.key.operation.compares &&
-         !t.is(ImageAction::gather) && std::ranges::none_of(sampler.address_modes(), has_border);
+  return (format.numeric == Numeric::unorm || format.numeric == Numeric::srgb) && !format.is_compressed() &&
+         std::ranges::all_of(format.channels, is_byte) && has_linear_filter(sampler) &&
+         sampler.reduction == Reduction::average && !t.key.operation.compares && !t.is(ImageAction::gather) &&
+         std::ranges::none_of(sampler.address_modes(), has_border);
 }
 
 Span find_span(const Texture& t, const Point& point, unsigned axis, Int size) {

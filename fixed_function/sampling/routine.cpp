@@ -150,8 +150,9 @@ TextureKey normalize(TextureKey key) {
   return key;
 }
 
+// A sample is one long chain of latencies, which two registers side by side hide. Runs of texels are seldom that long.
 uint32_t routine_lanes(const TextureKey& key) {
-  return getenv("W16") && key.operation.uses_sampler() ? std::min<uint32_t>(key.caller_lanes, 16) : 8;
+  return key.operation.uses_sampler() ? std::min<uint32_t>(key.caller_lanes, 16) : 8;
 }
 
 void generate_texture_routine(Generator& g, const TextureKey& key) {

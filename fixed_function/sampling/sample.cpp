@@ -110,11 +110,7 @@ Texel sample(const Texture& t, const Rows& rows) {
     const Bool minifies = g.real(0) < lod.clamped;
     point.is_linear = sampler.min_filter == Filter::linear ? minifies : !minifies;
   }
-  Texel texel = sampler.anisotropic ? sample_probes(t, rows, point, lod) : sample_levels(t, point, lod);
-  if (const double scale = filter_scale(t); scale != 1) {
-    for (Int& channel : texel) channel = (channel.as<Float>() * (1 / scale)).as<Int>();
-  }
-  return texel;
+  return finish_filtering(t, sampler.anisotropic ? sample_probes(t, rows, point, lod) : sample_levels(t, point, lod));
 }
 
 Texel gather(const Texture& t, const Rows& rows) {

@@ -26,7 +26,7 @@ Surface surface_of(const Device& device, const VkBufferViewCreateInfo& info) {
 }  // namespace
 
 BufferView::BufferView(Device& device, const VkBufferViewCreateInfo& info)
-    : texture_(device.engine().texture_unit(), std::array{surface_of(device, info)}, {}) {}
+    : texture_(device.engine().texture_unit(), std::array{surface_of(device, info)}, ViewState()) {}
 
 void api::create_buffer_view(Device& device, const VkBufferViewCreateInfo& info, const VkAllocationCallbacks* callbacks,
                              VkBufferView& view) {

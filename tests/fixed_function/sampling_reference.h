@@ -18,7 +18,7 @@ using ir::ImageDimension;
 using Color = std::array<double, 4>;
 using Triple = std::array<double, 3>;
 
-// Its format is UNORM or has 32-bit floats, and its texels are random, from 0 to 1. Every other byte is 0xff.
+// Its format is UNORM or sRGB, or has 32-bit floats, and its texels are random, from 0 to 1. Every other byte is 0xff.
 class TestImage {
  public:
   TestImage(VkFormat id, std::array<uint32_t, 3> extent, uint32_t level_count, bool is_3d) : format(format_of(id)) {
@@ -68,6 +68,8 @@ class TestImage {
       uint32_t word = 0;
       std::memcpy(&word, at(level, x, y, z) + channel.offset / 8, channel.bits / 8);
       color[i] = channel.bits == 32 ? std::bit_cast<float>(word) : word / static_cast<double>(bit_mask(channel.bits));
+      if (format.numeric == Numeric::srgb && i < 3)
+        color[i] = color[i] <= 0.04045 ? color[i] / 12.92 : std::pow((color[i] + 0.055) / 1.055, 2.4);
     }
     return color;
   }

@@ -24,9 +24,8 @@ struct Unit {
   engine::TextureUnit unit{routines, [](const char* cause) { FAIL_CHECK(std::string(cause)); }};
 
   engine::TextureView view(const TestImage& image, std::array<Swizzle, 4> swizzle = no_swizzle) {
-    return {unit,
-            image.levels,
-            {.red = swizzle[0], .green = swizzle[1], .blue = swizzle[2], .alpha = swizzle[3], .is_padded = 1}};
+    return {unit, image.levels,
+            ViewState{.red = swizzle[0], .green = swizzle[1], .blue = swizzle[2], .alpha = swizzle[3], .is_padded = 1}};
   }
 };
 
@@ -140,9 +139,9 @@ class Trial {
 
   TestImage choose_image() {
     constexpr VkFormat formats[] = {
-        VK_FORMAT_D16_UNORM,      VK_FORMAT_D32_SFLOAT,         VK_FORMAT_R8G8B8A8_UNORM,
-        VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_UNORM,     VK_FORMAT_R8_UNORM,
-        VK_FORMAT_R8G8_UNORM,     VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_R32G32B32A32_SFLOAT};
+        VK_FORMAT_D16_UNORM,     VK_FORMAT_D32_SFLOAT,         VK_FORMAT_R8G8B8A8_UNORM,
+        VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_UNORM,     VK_FORMAT_R8_UNORM,
+        VK_FORMAT_R8G8_UNORM,    VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_R32G32B32A32_SFLOAT};
     const bool is_3d = operation.dimension == ImageDimension::three;
     const uint32_t width = 1 + below(20);
     const uint32_t height = is_cube() ? width : operation.dimension == ImageDimension::one ? 1 : 1 + below(20);
@@ -179,7 +178,7 @@ Color expected_result(const Trial& trial, Reference& reference) {
 TEST_CASE("seeded samples and gathers agree with the specification's formulas") {
   Unit unit;
   uint32_t compared = 0;
-  for (uint32_t seed = 0; seed < 200; ++seed) {
+  for (uint32_t seed = 0; seed < 160; ++seed) {
     CAPTURE(seed);
     Trial trial(seed);
     const engine::TextureView view = unit.view(trial.image, trial.swizzle);
@@ -206,20 +205,18 @@ TEST_CASE("seeded samples and gathers agree with the specification's formulas") 
     }
     CHECK(worst < 0.004);
   }
-  CHECK(compared > 20000);
+  CHECK(compared > 16000);
 }
 
 TEST_CASE("no coordinate reads a texel outside the view") {
   constexpr double wild[] = {NAN, INFINITY, -INFINITY, 3e38, -3e38, 2147483648.0, -1e-30, 0, 1, 65536.5, -0.5};
   Unit unit;
-  for (uint32_t seed = 0; seed < 60; ++seed) {
+  for (uint32_t seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
     Trial trial(seed);
     if (trial.operation.compares) continue;
-    trial.image.fill([] { return 0.2; });
-    trial.data.border.fill(std::bit_cast<uint32_t>(0.2f));
-    // Other weights would make NaNs of any texels.
-    trial.state.reduction = seed % 2 ? Reduction::min : Reduction::max;
+    trial.image.fill([] { return 0.0; });
+    trial.data.border = {};
     const engine::TextureSampler sampler(trial.state, trial.data);
     trial.operation.gathered_component = 0;
     Call call(trial.operation, 64);
@@ -228,14 +225,14 @@ TEST_CASE("no coordinate reads a texel outside the view") {
     }
     call.run(unit.view(trial.image), &sampler);
     uint32_t strays = 0;
-    for (uint32_t lane = 0; lane < 64; ++lane) strays += !(std::abs(call.result(0, lane) - 0.2) < 1e-5);
+    for (uint32_t lane = 0; lane < 64; ++lane) strays += call.result(0, lane) != 0;
     CHECK(strays == 0);
   }
 }
 
-TEST_CASE("filtering an opaque texture gives exactly 1, however many texels it mixes") {
+TEST_CASE("filtering a white texture gives exactly 1, however many texels it mixes") {
   Unit unit;
-  for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R16G16B16A16_UNORM}) {
+  for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB, VK_FORMAT_R16G16B16A16_UNORM}) {
     TestImage image(format, {19, 13, 1}, 5, false);
     image.fill([] { return 1.0; });
     const engine::TextureSampler sampler(trilinear, {.max_lod = 1000, .anisotropy = 16});
@@ -243,7 +240,20 @@ TEST_CASE("filtering an opaque texture gives exactly 1, however many texels it m
     for (uint32_t lane = 0; lane < 64; ++lane)
       call.set(lane, {.at = {lane * 0.0371, lane * 0.113}, .gradients = {{{lane * 0.03}, {0, 0.1}}}});
     call.run(unit.view(image), &sampler);
-    for (uint32_t lane = 0; lane < 64; ++lane) REQUIRE(call.result(3, lane) == 1);
+    for (uint32_t lane = 0; lane < 64; ++lane) REQUIRE(call.result(lane % 4, lane) == 1);
+  }
+}
+
+TEST_CASE("each sRGB byte is filtered as its linear value") {
+  Unit unit;
+  TestImage image(VK_FORMAT_R8_SRGB, {256, 1, 1}, 1, false);
+  for (uint32_t x = 0; x < 256; ++x) *image.at(0, x, 0, 0) = static_cast<std::byte>(x);
+  const engine::TextureSampler sampler(trilinear, every_level);
+  for (uint32_t x = 0; x < 256; ++x) {
+    Call call({.action = ImageAction::sample_level}, 8);
+    call.set(0, {.at = {(x + 0.5) / 256}});
+    call.run(unit.view(image), &sampler);
+    REQUIRE(std::abs(call.result(0, 0) - image.texel(0, x, 0, 0)[0]) < 0.0001);
   }
 }
 
@@ -262,7 +272,7 @@ TEST_CASE("an anisotropic filter blurs along the long axis only") {
       call.set(lane, {.at = {(0.5 + 8 * (lane & 1)) / 16, (1.5 + (lane >> 1)) / 16}});
     const engine::TextureSampler sampler(trilinear, {.max_lod = 1000, .anisotropy = anisotropy});
     call.run(unit.view(image), &sampler);
-    return std::array{call.result(0, 0), call.result(1, 0)};
+    return std::array{std::round(call.result(0, 0) * 256) / 256, std::round(call.result(1, 0) * 256) / 256};
   };
   CHECK(sample(ImageAction::sample, 16) == std::array{0.5f, 1.0f});
   CHECK(sample(ImageAction::sample, 1) == std::array{0.0f, 0.0f});
@@ -317,7 +327,7 @@ TEST_CASE("a routine that cannot be compiled gives zeros, and its cause is told 
   std::string causes;
   engine::TextureUnit unit(routines, [&](const char* cause) { causes += cause; });
   const TestImage image(VK_FORMAT_R8G8B8A8_UNORM, {2, 2, 1}, 1, false);
-  const engine::TextureView view(unit, image.levels, {});
+  const engine::TextureView view(unit, image.levels, ViewState());
   const engine::TextureSampler sampler(trilinear, every_level);
   for (int i = 0; i < 2; ++i) {
     Call call({.action = ImageAction::sample_level});

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "client/image.h"
 #include "tests/icd/fixture.h"
 
 namespace scoria::driver_test {
@@ -18,6 +19,7 @@ struct Slot {
   VkDescriptorType type;
   uint32_t count = 1;
   VkDescriptorBindingFlags flags = 0;
+  const VkSampler* immutable_samplers = nullptr;
 };
 
 // A pipeline over set layouts of the test's choice, and a pool to take their sets from.
@@ -67,8 +69,13 @@ class Program {
 
  private:
   Owned<VkDescriptorPool> make_pool() const {
-    const VkDescriptorPoolSize sizes[] = {
-        {storage_buffer, 100}, {dynamic_storage, 100}, {dynamic_uniform, 100}, {inline_block, 256}};
+    const VkDescriptorPoolSize sizes[] = {{storage_buffer, 100},
+                                          {dynamic_storage, 100},
+                                          {dynamic_uniform, 100},
+                                          {inline_block, 256},
+                                          {combined_sampler, 100},
+                                          {VK_DESCRIPTOR_TYPE_SAMPLER, 100},
+                                          {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 100}};
     const VkDescriptorPoolInlineUniformBlockCreateInfo blocks = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO, nullptr, 8};
     return device_.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
@@ -85,7 +92,7 @@ class Program {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     std::vector<VkDescriptorBindingFlags> binding_flags;
     for (const Slot& slot : slots) {
-      bindings.push_back({slot.binding, slot.type, slot.count, VK_SHADER_STAGE_COMPUTE_BIT});
+      bindings.push_back({slot.binding, slot.type, slot.count, VK_SHADER_STAGE_COMPUTE_BIT, slot.immutable_samplers});
       binding_flags.push_back(slot.flags);
     }
     const uint32_t count = slots.size();
@@ -329,6 +336,104 @@ TEST_CASE("an array of variable size is partly bound after its set is, and index
     write(device, {set, 1, 16}, {cells[0], cells[1], cells[2], cells[3]});
     commands.run();
     CHECK(words_of(result) == Words{103, 102, 101, 100});
+  });
+}
+
+VkWriteDescriptorSet make_image_write(const Place& place, std::span<const VkDescriptorImageInfo> images) {
+  VkWriteDescriptorSet update = make_write(place, images.size(), nullptr);
+  update.pImageInfo = images.data();
+  return update;
+}
+
+// Just past the right edge of an image of two texels, each of these reads another value.
+struct EdgeSamplers {
+  explicit EdgeSamplers(const Device& device)
+      : repeat(create_sampler(device)),
+        clamp(create_sampler(device, {.address_u = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE})) {}
+
+  Owned<VkSampler> repeat;
+  Owned<VkSampler> clamp;
+};
+
+Image image_of_two(const Device& device, uint32_t left, uint32_t right) {
+  Image image(device, {.format = VK_FORMAT_R32_UINT, .width = 2});
+  image.upload(Words{left, right});
+  return image;
+}
+
+TEST_CASE("immutable samplers survive writes, copies and pushes") {
+  constexpr std::string_view source = R"(
+    layout(binding = 0) buffer Out { uint result[]; };
+    layout(binding = 1) uniform usampler2D combined[2];
+    layout(binding = 2) uniform utexture2D lone_image;
+    layout(binding = 3) uniform sampler lone_sampler;
+    void main() {
+      result[0] = texture(combined[0], vec2(1.25)).x;
+      result[1] = texture(combined[1], vec2(1.25)).x;
+      result[2] = texture(usampler2D(lone_image, lone_sampler), vec2(1.25)).x;
+    })";
+  on_every_device({.extensions = {"VK_KHR_push_descriptor"}}, [&](TestDevice& device) {
+    const EdgeSamplers samplers(device);
+    const Image image = image_of_two(device, 1, 2);
+    const VkSampler fixed[] = {samplers.clamp, samplers.repeat};
+    const std::vector<Slot> slots = {{0, storage_buffer},
+                                     {1, combined_sampler, 2, 0, fixed},
+                                     {2, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE},
+                                     {3, VK_DESCRIPTOR_TYPE_SAMPLER, 1, 0, fixed}};
+    const Buffer results = device.zeroed_words(3);
+    const VkDescriptorBufferInfo output = results;
+    const VkDescriptorImageInfo info = {samplers.repeat, image.view(), VK_IMAGE_LAYOUT_GENERAL};
+    const std::array images = {info, info};
+    const auto writes_to = [&](VkDescriptorSet set) {
+      return std::array{make_write({set, 0}, 1, &output), make_image_write({set, 1, 0, combined_sampler}, images),
+                        make_image_write({set, 2, 0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE}, {&info, 1})};
+    };
+
+    const Program allocated(device, {slots}, source);
+    VkDescriptorSet set = allocated.allocate(0);
+    vkUpdateDescriptorSets(device.handle(), 3, writes_to(set).data(), 0, nullptr);
+    copy(device, {set, 1, 1}, {set, 1, 0}, 1);
+    allocated.run({set});
+    CHECK(words_of(results) == Words{2, 1, 2});
+
+    std::ranges::fill(results.as<uint32_t>(), 0);
+    const Program pushed(device, {slots}, source, VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR);
+    Commands commands(device);
+    vkCmdBindPipeline(commands.handle(), compute, pushed.pipeline);
+    vkCmdPushDescriptorSetKHR(commands.handle(), compute, pushed.layout, 0, 3, writes_to(nullptr).data());
+    commands.dispatch(1).run();
+    CHECK(words_of(results) == Words{2, 1, 2});
+  });
+}
+
+TEST_CASE("each lane picks its own image and sampler, and one that was never written reads zeros") {
+  on_every_device(invalid_usage, [](TestDevice& device) {
+    const Program program(
+        device, {{{0, storage_buffer}, {1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 3}, {2, VK_DESCRIPTOR_TYPE_SAMPLER, 3}}},
+        R"(
+      #extension GL_EXT_nonuniform_qualifier : require
+      layout(local_size_x = 9) in;
+      layout(binding = 0) buffer Out { uint result[]; };
+      layout(binding = 1) uniform utexture2D images[3];
+      layout(binding = 2) uniform sampler samplers[3];
+      void main() {
+        uint i = gl_LocalInvocationIndex;
+        #define PICKED nonuniformEXT(usampler2D(images[i / 3], samplers[i % 3]))
+        result[i] = texture(PICKED, vec2(1.25)).x + 10 * textureSize(PICKED, 0).x;
+      })");
+    const EdgeSamplers samplers(device);
+    const Image first = image_of_two(device, 1, 2);
+    const Image second = image_of_two(device, 3, 4);
+    const Buffer results = device.zeroed_words(9);
+    VkDescriptorSet set = program.allocate(0);
+    write(device, {set, 0}, {results});
+    const VkDescriptorImageInfo infos[] = {{samplers.repeat, first.view(), VK_IMAGE_LAYOUT_GENERAL},
+                                           {samplers.clamp, second.view(), VK_IMAGE_LAYOUT_GENERAL}};
+    const std::array writes = {make_image_write({set, 1, 0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE}, infos),
+                               make_image_write({set, 2, 0, VK_DESCRIPTOR_TYPE_SAMPLER}, infos)};
+    vkUpdateDescriptorSets(device.handle(), writes.size(), writes.data(), 0, nullptr);
+    program.run({set});
+    CHECK(words_of(results) == Words{21, 22, 20, 23, 24, 20, 0, 0, 0});
   });
 }
 
