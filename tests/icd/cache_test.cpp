@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "tests/icd/fixture.h"
+#include "tests/icd/canvas.h"
 
 namespace scoria::driver_test {
 namespace {
@@ -96,6 +96,30 @@ TEST_CASE("a cache's data holds code that runs with no compiling") {
     CHECK(run(device, cached)[0] == 2);
     CHECK_FALSE(is_cached(device, options(cache, 3)));
     CHECK_FALSE(is_cached(device, options(nullptr, 2)));
+  });
+}
+
+TEST_CASE("a graphics pipeline draws from a cache's data, whatever the state that the rasterizer reads") {
+  on_every_device([](TestDevice& device) {
+    const Cache first = make_cache(device);
+    Canvas(device).draw({.state = {.cache = first}});
+    const Cache cache = make_cache(device, data_of(device, first));
+
+    VkPipelineCreationFeedback whole = {};
+    const VkPipelineCreationFeedbackCreateInfo feedback = {VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO,
+                                                           nullptr, &whole};
+    const Canvas canvas(device, {.width = 3, .height = 1, .depth_stencil = VK_FORMAT_D16_UNORM});
+    Drawing drawing = {.state = {.scissor = VkRect2D{{1, 0}, {2, 1}},
+                                 .depth_test = VK_COMPARE_OP_LESS,
+                                 .cache = cache,
+                                 .flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
+                                 .next = &feedback}};
+    canvas.draw(drawing);
+    CHECK(canvas.coverage() == art(".##"));
+    CHECK((whole.flags & VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT) != 0);
+
+    drawing.state.blends = {blend(VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE)};
+    CHECK_THROWS_WITH(canvas.draw(drawing), doctest::Contains("COMPILE_REQUIRED"));
   });
 }
 
@@ -230,8 +254,8 @@ std::vector<Item> ask(const Device& device, VkResult (*command)(VkDevice, const 
 }
 
 // The statistics as one text, then each internal representation.
-std::vector<std::string> executable_texts(const Device& device, VkPipeline pipeline) {
-  const VkPipelineExecutableInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr, pipeline, 0};
+std::vector<std::string> executable_texts(const Device& device, VkPipeline pipeline, uint32_t index = 0) {
+  const VkPipelineExecutableInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr, pipeline, index};
   std::vector<std::string> texts(1);
   for (const auto& statistic :
        ask(device, vkGetPipelineExecutableStatisticsKHR, info, VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR)) {
@@ -285,6 +309,22 @@ TEST_CASE("a pipeline gives the same statistics, IR and disassembly whether it w
     CHECK(texts[1] != texts[2]);
     CHECK(std::ranges::count(texts[3], '\n') > 5);
     CHECK(executable_texts(device, warm.pipeline()) == texts);
+
+    const Drawing drawing;
+    const GraphicsPipeline graphics(device, vertex_glsl(drawing.vertex), fragment_glsl(drawing.fragment),
+                                    {.vertex_bindings = {{0, sizeof(Vec4)}},
+                                     .attributes = {{.format = VK_FORMAT_R32G32B32A32_SFLOAT}},
+                                     .color_formats = {VK_FORMAT_R8G8B8A8_UNORM},
+                                     .flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                                              VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR});
+    const auto stages = ask(device, vkGetPipelineExecutablePropertiesKHR,
+                            VkPipelineInfoKHR{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, graphics.pipeline()},
+                            VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR);
+    REQUIRE(stages.size() == 2);
+    CHECK(stages[0].stages == VK_SHADER_STAGE_VERTEX_BIT);
+    CHECK(std::string(stages[1].name) == "Fragment shader");
+    CHECK(executable_texts(device, graphics.pipeline(), 0).at(1).find("vertex") != std::string::npos);
+    CHECK(executable_texts(device, graphics.pipeline(), 1).at(1).find("fragment") != std::string::npos);
   }
 }
 
