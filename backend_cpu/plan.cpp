@@ -55,7 +55,10 @@ BatchPlan plan_batches(const ir::Shader& shader, const ir::Impl& impl) {
   BatchPlan plan;
   const bool is_one_subgroup = info.uses_subgroup_operations || info.stage != ir::Stage::compute;
   const uint32_t most = is_one_subgroup ? subgroup_slices : workgroup_slices;
-  plan.interleaved_slices = most == 1 ? 1 : std::min(slices_that_fit(shader, impl), most);
+  // A short graphics shader seldom needs the registers that would rule out two slices, so it is spared the estimate.
+  constexpr uint32_t most_ids_when_short = 1500;
+  const bool is_short = info.stage != ir::Stage::compute && most == 2 && shader.id_count() <= most_ids_when_short;
+  plan.interleaved_slices = most == 1 || is_short ? most : std::min(slices_that_fit(shader, impl), most);
   plan.slices = std::max(plan.interleaved_slices, subgroup_slices);
   plan.batches = divide_up(info.workgroup_invocations(), plan.lanes());
   plan.batches_take_turns = info.uses_barrier && plan.batches > 1;
