@@ -42,6 +42,17 @@ Reg load_halves(Assembler& a, const LaneAddresses& from, int lane) {
   return a.vector(X86::insert_high, low, address(a, from, lane + 4));
 }
 
+// Three words of each lane, and nothing past them. Unlike a masked store, a masked load is quick on AMD too.
+Components load_triples(Assembler& a, const LaneAddresses& from) {
+  const Reg mask = a.vector_reg(a.constant({~0U, ~0U, ~0U}));
+  Components rows;
+  for (int lane = 0; lane < 4; ++lane) {
+    const Reg low = a.vector(X86::load_low_masked, mask, address(a, from, lane));
+    rows[lane].low = a.vector(X86::insert_high, low, a.vector(X86::load_low_masked, mask, address(a, from, lane + 4)));
+  }
+  return transpose(a, rows);
+}
+
 // The low halves of the registers go to lanes 0 to 3, evenly spaced, and the high halves to lanes 4 to 7.
 void store_halves(Assembler& a, const LaneAddresses& to, std::span<const Slice> registers) {
   const auto count = static_cast<int>(registers.size());
@@ -121,6 +132,7 @@ Components load_lanes(Assembler& a, const LaneAddresses& from, unsigned bits, un
     for (int lane = 0; lane < 4; ++lane) result[lane].low = load_halves(a, from, lane);
     return transpose(a, result);
   }
+  if (in_groups && components == 3 && from.gathered) return load_triples(a, from);
   unsigned done = 0;
   if (in_groups && components >= 2) {
     const Slice pair = load_scalar_lanes(a, from, 64);
