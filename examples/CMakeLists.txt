@@ -1,9 +1,13 @@
 find_package(PNG REQUIRED)
 
-# The program holds its shader's text, so that it runs wherever it is installed.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS demo.comp)
-file(READ demo.comp shader)
-file(CONFIGURE OUTPUT demo.comp.inc CONTENT "R\"glsl(@shader@)glsl\"\n" @ONLY)
+# The program holds its shaders' text, so that it runs wherever it is installed.
+set(sources "")
+foreach(name demo.comp scene.glsl rock.vert rock.frag lake.vert lake.frag)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+  file(READ ${name} text)
+  string(APPEND sources "{\"${name}\", R\"glsl(${text})glsl\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT sources.inc CONTENT "@sources@" @ONLY)
 
 add_executable(demo demo.cpp)
 set_target_properties(demo PROPERTIES OUTPUT_NAME scoria-demo)

@@ -61,10 +61,10 @@ class RunTest(ToolTest):
 
         self.assertIn("demo.comp main: miss: the program passed no cache", explain())
         self.assertIn("nothing like it", explain("--cache", "c", "--fail-on-miss", code=1))
-        self.assertRegex(explain("--cache", "c", "--fail-on-miss"), "hit in SCORIA_CACHE\n.*: 1 hit, 0 misses")
+        self.assertRegex(explain("--cache", "c", "--fail-on-miss"), "hit in SCORIA_CACHE\n.*: 3 hits, 0 misses")
 
         report = json.loads(explain("--cache", "c", "--json", env={"SCORIA_OPTIONS": "no_unroll"}))
-        self.assertEqual((report["hits"], report["misses"], report["pipelines"][0]["outcome"]), (0, 1, "differs"))
+        self.assertEqual((report["hits"], report["misses"], report["pipelines"][0]["outcome"]), (0, 3, "differs"))
         self.assertEqual(report["pipelines"][0]["fields"], [{"name": "options", "before": "", "after": "no_unroll"}])
 
         for path in self.folder.glob(f"c/**/*{report['pipelines'][0]['nearest'][2:]}*"):
