@@ -29,7 +29,7 @@ class CacheTest(ToolTest):
 
     def test_list_has_a_line_for_each_entry(self):
         out = self.scoria("cache", "list", "ab.bin").stdout
-        self.assertRegex(out, r"(?m)^[0-9a-f]{12}  cpu +this +\d+  main +a.comp$")
+        self.assertRegex(out, r"(?m)^[0-9a-f]{12}  cpu +this +\d+  compute +main +a.comp$")
         self.assertRegex(out, r"ab.bin: 2 entries in \d+ bytes, 0 from other builds; 0 damaged")
 
     def test_show_finds_an_entry_by_id_or_by_name(self):

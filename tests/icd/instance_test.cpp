@@ -123,7 +123,7 @@ TEST_CASE("a device has the commands of the extensions that are enabled") {
 }
 
 TEST_CASE("a short array gets as many extensions as fit, and all of them can be enabled together") {
-  const TestInstance instance;
+  const TestInstance instance(true, VK_API_VERSION_1_3, {VK_KHR_SURFACE_EXTENSION_NAME});
   VkPhysicalDevice physical_device = instance.physical_devices().at(0);
   std::vector<VkExtensionProperties> extensions(1000);
   uint32_t count = 2;
@@ -139,14 +139,14 @@ TEST_CASE("a short array gets as many extensions as fit, and all of them can be 
 
 TEST_CASE("a missing part of Vulkan fails with its name") {
   on_every_device(invalid_usage, [](TestDevice& device) {
-    const VkImageCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO};
-    VkImage image = VK_NULL_HANDLE;
-    CHECK(vkCreateImage(device.handle(), &info, nullptr, &image) == VK_ERROR_FEATURE_NOT_PRESENT);
-    device.instance.expect_message("vkCreateImage: Scoria does not support images");
-    vkDestroyImage(device.handle(), image, nullptr);
+    const VkSamplerYcbcrConversionCreateInfo info = {VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_CREATE_INFO};
+    VkSamplerYcbcrConversion conversion = VK_NULL_HANDLE;
+    CHECK(vkCreateSamplerYcbcrConversion(device.handle(), &info, nullptr, &conversion) == VK_ERROR_FEATURE_NOT_PRESENT);
+    device.instance.expect_message("vkCreateSamplerYcbcrConversion: Scoria does not support YCbCr sampling");
+    vkDestroySamplerYcbcrConversion(device.handle(), conversion, nullptr);
 
     VkFormatProperties format = {1, 1, 1};
-    vkGetPhysicalDeviceFormatProperties(device.physical_device(), VK_FORMAT_R8G8B8A8_UNORM, &format);
+    vkGetPhysicalDeviceFormatProperties(device.physical_device(), VK_FORMAT_G8_B8R8_2PLANE_420_UNORM, &format);
     CHECK((format.linearTilingFeatures | format.optimalTilingFeatures | format.bufferFeatures) == 0);
   });
 }

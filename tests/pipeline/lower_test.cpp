@@ -39,7 +39,7 @@ TEST_CASE("a small shader lowers to its bare arithmetic") {
     float scaled(float x) { return x * 3 + 1; }
     void main() { uint i = gl_GlobalInvocationID.x; data[i] = scaled(data[i]); })");
   ir::check_shader(*shader, R"(
-    shader workgroup_size=64,1,1
+    shader workgroup_size=64,1,1 writes_memory
     %group:32 = system_value workgroup_id
     %first:32 = ishl %group, 6
     %local:32 = system_value local_invocation_id

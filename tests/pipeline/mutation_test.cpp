@@ -80,9 +80,9 @@ Key key_for(const spirv::Options& options) {
   return key;
 }
 
-bool compiles(const Example& example, const Spirv& spirv) {
+bool compiles(const Key& key, const Modules& modules) {
   try {
-    compile(key_for(example.options), {spirv});
+    compile(key, modules);
     return true;
   } catch (const Error& error) {
     CHECK_MESSAGE(error.kind() != ErrorKind::internal, std::string(error.what()));
@@ -97,7 +97,37 @@ TEST_CASE("10,000 mutations of the example shaders compile or are refused") {
   for (uint32_t seed = 0; seed < mutations; ++seed) {
     const Example& example = examples[seed % examples.size()];
     INFO("seed ", seed, ", of \"", example.behaviour, "\"");
-    compiled += compiles(example, Mutator(seed).mutate(example.spirv));
+    compiled += compiles(key_for(example.options), {Mutator(seed).mutate(example.spirv)});
+  }
+  CHECK_GT(compiled, mutations / 10);
+  CHECK_LT(compiled, mutations * 9 / 10);
+}
+
+// A vertex shader alone, or a fragment shader behind one that writes every location that it may read.
+bool compiles_in_pipeline(const spirv::StageExample& example, const Spirv& spirv) {
+  static const Spirv producer = spirv::stage_glsl(shader_source::GlslStage::vertex, R"(
+    layout(location = 0) out vec4 v[10];
+    void main() { for (int i = 0; i < 10; ++i) v[i] = gl_Position = vec4(gl_VertexIndex + i); })");
+  const bool is_vertex = example.lowered.starts_with("shader stage=vertex");
+  Key key = {.stages = {{.stage = VK_SHADER_STAGE_VERTEX_BIT}},
+             .bindings = spirv::example_bindings(),
+             .graphics = {.keeps_outputs = is_vertex},
+             .subgroup_size = 8};
+  if (is_vertex) return compiles(key, {spirv});
+  key.stages.push_back({.stage = VK_SHADER_STAGE_FRAGMENT_BIT});
+  key.graphics.fragment.colors = {{0, VK_FORMAT_R8G8B8A8_UNORM, 0xf}, {1, VK_FORMAT_R32G32B32A32_SFLOAT, 0xf}};
+  return compiles(key, {producer, spirv});
+}
+
+TEST_CASE("4,000 mutations of vertex and fragment shaders compile or are refused") {
+  constexpr uint32_t mutations = 4'000;
+  const std::vector<spirv::StageExample> examples = spirv::stage_examples();
+  uint32_t compiled = 0;
+  for (uint32_t seed = 0; seed < mutations; ++seed) {
+    const spirv::StageExample& example = examples[seed % examples.size()];
+    INFO("seed ", seed, ", of \"", example.behaviour, "\"");
+    if (seed < examples.size()) CHECK(compiles_in_pipeline(example, example.spirv));
+    compiled += compiles_in_pipeline(example, Mutator(seed).mutate(example.spirv));
   }
   CHECK_GT(compiled, mutations / 10);
   CHECK_LT(compiled, mutations * 9 / 10);

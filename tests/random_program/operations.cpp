@@ -33,7 +33,7 @@ Op choose_op(Values& values) {
   while (true) {
     auto op = static_cast<Op>(random.below(ir::op_count));
     // These have the most pairs of widths.
-    if (random.percent(8)) op = random.one_of({Op::u2u, Op::i2i, Op::u2f, Op::i2f, Op::f2u, Op::f2i, Op::f2f});
+    if (random.percent(12)) op = random.one_of({Op::u2u, Op::i2i, Op::u2f, Op::i2f, Op::f2u, Op::f2i, Op::f2f});
     if (!is_alu(op) || (info(op).traits & ir::trait::inexact)) continue;
     if (!values.plan.has(Feature::floats) && (gives_float(op) || is_float_arithmetic(op))) continue;
     if (!values.plan.has(Feature::wide) && info(op).signature == Signature::unpack) continue;

@@ -169,7 +169,9 @@ TEST_CASE("a change to any graphics state is a miss, and is spelled out") {
   for (const auto& [expected, change] : changes) {
     key = graphics.key;
     change();
-    const std::string difference = to_string(compare(graphics.describe(graphics.key), graphics.describe(key)));
+    Description changed = graphics.describe(key);
+    ++changed.stripped_spirv.low;  // As for another module.
+    const std::string difference = to_string(compare(graphics.describe(graphics.key), changed));
     INFO(difference);
     CHECK_FALSE(find(key));
     CHECK(difference.find(expected) != std::string::npos);

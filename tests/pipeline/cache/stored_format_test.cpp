@@ -38,6 +38,29 @@ TEST_CASE("a cache of format 1 is read whole") {
   CHECK(binary.statistics.at(1) == codegen::Statistic{"code_bytes", 845});
 }
 
+TEST_CASE("a cache of format 2 is read whole") {
+  std::vector<Entry> entries;
+  const ReadResult result =
+      read_cache(STORED_CACHES "/format2.cache", [&](const Found& found) { entries.push_back(found.entry); });
+  CHECK(result.version == 2);
+  CHECK(result.damage.empty());
+  REQUIRE(entries.size() == 1);
+
+  const auto& [description, code] = entries[0];
+  CHECK(to_string(description.id) == "63d415e1cd8d2b8969621938469c7ee1");
+  CHECK(description.source_name == "a.vert + a.frag");
+  CHECK(description.key.size() == 19);
+  CHECK(description.field("fragment.spirv") == "bee690d2013d7c75d6b7b4c361077354");
+  CHECK(description.field("attachment[0].color_blend") == "SRC_ALPHA,ONE_MINUS_SRC_ALPHA,ADD");
+  CHECK(code.interface == fixed_function::StageInterface{.vertex_rows = 3});
+  REQUIRE(code.stages.size() == 2);
+  CHECK(code.stages[0].stage == VK_SHADER_STAGE_VERTEX_BIT);
+  CHECK(code.stages[0].binary.code.size() == 1487);
+  CHECK(code.stages[1].stage == VK_SHADER_STAGE_FRAGMENT_BIT);
+  CHECK(code.stages[1].binary.code.size() == 2598);
+  CHECK(code.stages[1].binary.statistics.at(0) == codegen::Statistic{"instructions", 292});
+}
+
 TEST_CASE("this build spells a key as format 1 did, so only the build differs") {
   const Key key = {.stages = {{.spirv = {0x1083b0b8faa08fe4, 0x146fe270adbcfdb2}, .specialization = {{3, 42}}}},
                    .bindings = {{1, 2, 1, 32, 16, 1}},
