@@ -69,7 +69,13 @@ class Binner {
     const Int4 sides = __builtin_shufflevector(least, most, 0, 1, 4, 5);
     const Int4 box = min(max((sides + rounding_) >> subpixel_bits, lowest_), highest_);
     if ((signs(box < __builtin_shufflevector(box, box, 2, 3, 2, 3)) & 0b11) != 0b11) return false;
-    bin_.primitives.push_back({source.vertices, narrow(box), source.id, source_, outline});
+    // Field by field: a copy of a whole that was just written in parts stalls the processor.
+    BinnedPrimitive& binned = bin_.primitives.emplace_back();
+    for (size_t i = 0; i < source.vertices.size(); ++i) binned.vertices[i] = source.vertices[i];
+    binned.bounds = narrow(box);
+    binned.id = source.id;
+    binned.source = source_;
+    binned.outline = outline;
     return true;
   }
 
@@ -160,7 +166,7 @@ class Binner {
 
 }  // namespace
 
-void bin_primitives(const ShadedPrimitives& shaded, const DrawSetup& setup, OpenBin& bin) {
+[[gnu::flatten]] void bin_primitives(const ShadedPrimitives& shaded, const DrawSetup& setup, OpenBin& bin) {
   if (setup.state().discards_primitives || setup.bounds.is_empty()) return;
   const size_t before = bin.primitives.size();
   Binner(setup, bin).add_all(shaded);

@@ -9,33 +9,6 @@ namespace {
 using fixed_function::Primitive;
 using fixed_function::Quad;
 
-// One in each lane. A sample is inside where all are at least 0.
-class Edges {
- public:
-  explicit Edges(const Shape& shape) : x_(shape.x), y_(shape.y) {
-    const Int4 next = shape.is_triangle ? Int4{1, 2, 0, 1} : Int4{1, 2, 3, 0};
-    const int32_t flip = shape.is_clockwise ? 0 : -1;
-    per_x = ((y_ - (Int4)_mm_permutevar_ps((Float4)y_, (__m128i)next)) ^ flip) - flip;
-    per_y = (((Int4)_mm_permutevar_ps((Float4)x_, (__m128i)next) - x_) ^ flip) - flip;
-  }
-
-  // At a place in subpixels, and divided by their number, so that it changes by per_x from one pixel to the next.
-  // Doubles hold the products exactly. A sample on an edge is inside only if that is a top or a left one.
-  Int4 at(int32_t x, int32_t y) const {
-    const Int4 bias = ~((per_x > 0) | ((per_x == 0) & (per_y > 0)));
-    const Double4 exact =
-        fma(to_double(per_x), to_double(x - x_), fma(to_double(per_y), to_double(y - y_), to_double(bias)));
-    return floor(clamp(exact * (1.0 / subpixels), splat(-double{edge_limit}), splat(double{edge_limit})));
-  }
-
-  Int4 per_x;
-  Int4 per_y;
-
- private:
-  Int4 x_;
-  Int4 y_;
-};
-
 // Narrows each row of blocks of a wide box to those that the shape may touch.
 class Spans {
  public:
@@ -65,22 +38,21 @@ class Spans {
   Float4 columns_per_unit_;
 };
 
-template <uint32_t EdgeCount, uint32_t Samples>
+// Which depth and stencil tests a scan has inlined.
+enum class Tests : uint8_t { none, depth_16, depth_32, any };
+
+template <uint32_t EdgeCount, uint32_t Samples, Tests Kind>
 class Scan {
  public:
-  Scan(const Edges& edges, const Box& box, const Primitive& primitive, const Sampling& sampling)
+  Scan(const Edges& edges, const Primitive& primitive, const Sampling& sampling)
       : edges_(edges),
-        box_(box),
-        left_(box.left & -block_width),
-        top_(box.top & -block_height),
+        box_(edges.box),
+        left_(edges.left()),
+        top_(edges.top()),
         primitive_(primitive),
         sampling_(sampling) {
-    for (uint32_t sample = 0; sample < Samples; ++sample) {
-      const std::array place = sample_place(Samples, sample);
-      starts_[sample] =
-          edges.at(left_ * subpixels + place[0] * subpixels / 16, top_ * subpixels + place[1] * subpixels / 16);
-      depth_[sample] = DepthPlane(primitive, place);
-    }
+    for (uint32_t sample = 0; sample < Samples; ++sample)
+      depth_[sample] = DepthPlane(primitive, sample_place(Samples, sample));
   }
 
   Quad* run(Quad* quads) const {
@@ -89,8 +61,8 @@ class Scan {
       for (int32_t y = top_; y < box_.bottom; y += block_height) quads = scan_row(y, 0, width, quads);
       return quads;
     }
-    Int4 greatest = starts_[0];
-    for (uint32_t sample = 1; sample < Samples; ++sample) greatest = max(greatest, starts_[sample]);
+    Int4 greatest = edges_.starts[0];
+    for (uint32_t sample = 1; sample < Samples; ++sample) greatest = max(greatest, edges_.starts[sample]);
     const Int4 across = max(edges_.per_x * (width - 1), Int4{}) + max(edges_.per_y * (box_.bottom - top_ - 1), Int4{});
     if (signs(greatest + across) != 0) return quads;
 
@@ -108,13 +80,14 @@ class Scan {
     const Int8 rows = lane_rows() + y;
     const Int8 rows_outside = (rows - box_.top) | (box_.bottom - 1 - rows);
     Int8 values[Samples][EdgeCount];
+    Int8 per_block[EdgeCount];
 #pragma GCC unroll 4
     for (uint32_t edge = 0; edge < EdgeCount; ++edge) {
+      per_block[edge] = splat(edges_.per_x[edge]) * block_width;
       const Int8 change = (lane_columns() + first) * edges_.per_x[edge] + (rows - top_) * edges_.per_y[edge];
-      for (uint32_t sample = 0; sample < Samples; ++sample) values[sample][edge] = change + starts_[sample][edge];
+      for (uint32_t sample = 0; sample < Samples; ++sample) values[sample][edge] = change + edges_.starts[sample][edge];
     }
 
-    const bool has_tests = !sampling_.tests.is_idle();
     Int8 columns = lane_columns() + left_ + first;
     for (int32_t x = left_ + first; x < left_ + end; x += block_width, columns += block_width) {
       const Int8 outside_box = rows_outside | (columns - box_.left) | (box_.right - 1 - columns);
@@ -125,15 +98,11 @@ class Scan {
 #pragma GCC unroll 4
         for (uint32_t edge = 0; edge < EdgeCount; ++edge) {
           outside |= values[sample][edge];
-          values[sample][edge] += edges_.per_x[edge] * block_width;
+          values[sample][edge] += per_block[edge];
         }
         if (Samples > 1 && !(sampling_.mask >> sample & 1)) continue;
-        Int8 passed = ~outside;
-        if (has_tests) {
-          const DepthStencil::Place place = {static_cast<uint32_t>(x), static_cast<uint32_t>(y), sample};
-          passed = sampling_.tests.test(place, depth_[sample].at(columns, rows), passed, primitive_.front_facing);
-        }
-        const uint32_t lanes = signs(passed);
+        const DepthStencil::Place place = {static_cast<uint32_t>(x), static_cast<uint32_t>(y), sample};
+        const uint32_t lanes = signs(test(place, depth_[sample].at(columns, rows), ~outside));
         left_coverage |= (lanes & 0xf) << 4 * sample;
         right_coverage |= (lanes >> 4) << 4 * sample;
       }
@@ -144,6 +113,16 @@ class Scan {
     return quads;
   }
 
+  [[gnu::always_inline]] Int8 test(DepthStencil::Place place, Float8 depth, Int8 covered) const {
+    const DepthStencil& tests = sampling_.tests;
+    switch (Kind) {
+      case Tests::none: return covered;
+      case Tests::depth_16: return tests.test_depth<2>(place, depth, covered);
+      case Tests::depth_32: return tests.test_depth<4>(place, depth, covered);
+      default: return tests.is_idle() ? covered : tests.test(place, depth, covered, primitive_.front_facing);
+    }
+  }
+
   // Without a branch, which edges and depth would make unpredictable.
   Quad* append(Quad* quads, uint32_t corner, uint64_t coverage) const {
     static_assert(offsetof(Quad, y) == 2 && offsetof(Quad, coverage) == 4);
@@ -152,27 +131,32 @@ class Scan {
     return quads + (coverage != 0);
   }
 
-  const Edges edges_;
-  const Box box_;
+  const Edges& edges_;
+  const Box& box_;
   const int32_t left_;
   const int32_t top_;
   const Primitive& primitive_;
   const Sampling& sampling_;
-  Int4 starts_[Samples];
   DepthPlane depth_[Samples];
 };
 
-template <uint32_t EdgeCount, uint32_t Samples>
-Quad* scan(const Shape& shape, const Box& box, const Primitive& primitive, const Sampling& sampling, Quad* quads) {
-  return Scan<EdgeCount, Samples>(Edges(shape), box, primitive, sampling).run(quads);
+template <uint32_t EdgeCount, uint32_t Samples, Tests Kind>
+[[gnu::flatten, gnu::noinline]] Quad* scan(const Edges& edges, const Primitive& primitive, const Sampling& sampling,
+                                           Quad* quads) {
+  return Scan<EdgeCount, Samples, Kind>(edges, primitive, sampling).run(quads);
 }
 
 }  // namespace
 
-Quad* cover(const Shape& shape, const Box& box, const Primitive& primitive, const Sampling& sampling, Quad* quads) {
-  if (sampling.samples > 1) return scan<4, 4>(shape, box, primitive, sampling, quads);
+Quad* cover(const Edges& edges, const Primitive& primitive, const Sampling& sampling, Quad* quads) {
+  const auto with = [&](auto scanner) { return scanner(edges, primitive, sampling, quads); };
+  const size_t depth_bytes = sampling.tests.plain_depth_bytes();
+  if (sampling.samples > 1) return with(depth_bytes == 4 ? scan<4, 4, Tests::depth_32> : scan<4, 4, Tests::any>);
   if (!(sampling.mask & 1)) return quads;
-  return (shape.is_triangle ? scan<3, 1> : scan<4, 1>)(shape, box, primitive, sampling, quads);
+  if (!edges.is_triangle) return with(scan<4, 1, Tests::any>);
+  if (depth_bytes == 4) return with(scan<3, 1, Tests::depth_32>);
+  if (depth_bytes == 2) return with(scan<3, 1, Tests::depth_16>);
+  return with(sampling.tests.is_idle() ? scan<3, 1, Tests::none> : scan<3, 1, Tests::any>);
 }
 
 }  // namespace scoria::engine

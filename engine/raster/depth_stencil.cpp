@@ -59,7 +59,7 @@ Int8 DepthStencil::within_bounds(Place place) const {
          (stored <= to_stored(splat(to_unit_range(state_->max_depth_bound))));
 }
 
-Int8 DepthStencil::test_all(Place place, Float8 depth, Int8 covered, bool is_front) const {
+Int8 DepthStencil::test(Place place, Float8 depth, Int8 covered, bool is_front) const {
   const auto passing_depth = [&](Int8 lanes) {
     if (!depth_.address) return lanes;
     return is_narrow_ ? test_depth<2>(place, depth, lanes) : test_depth<4>(place, depth, lanes);

@@ -28,11 +28,20 @@ class DepthStencil {
   };
 
   // Lanes are given and returned by their signs.
-  Int8 test(Place place, Float8 depth, Int8 covered, bool is_front) const {
-    if (depth_.address && is_plain_) {
-      return is_narrow_ ? test_depth<2>(place, depth, covered) : test_depth<4>(place, depth, covered);
-    }
-    return test_all(place, depth, covered, is_front);
+  Int8 test(Place place, Float8 depth, Int8 covered, bool is_front) const;
+
+  // The size of a texel if the depth test is all there is to do, and then test_depth() does it quicker. Otherwise 0.
+  size_t plain_depth_bytes() const { return !depth_.address || !is_plain_ ? 0 : is_narrow_ ? 2 : 4; }
+
+  template <size_t Bytes>
+  [[gnu::always_inline]] Int8 test_depth(Place place, Float8 depth, Int8 covered) const {
+    std::byte* texels = depth_.at<Bytes>(place);
+    const size_t pitch = depth_.row_pitch;
+    const Int8 old = load_block<Bytes>(texels, pitch);
+    const Int8 own = to_stored(clamp(depth, splat(min_depth_), splat(max_depth_)));
+    const Int8 passed = covered & depth_comparison_(own, old & depth_bits_);
+    if (writes_depth_) store_block<Bytes>(texels, pitch, choose(passed, own, old));
+    return passed;
   }
 
  private:
@@ -51,17 +60,17 @@ class DepthStencil {
   struct Comparison {
     Comparison() = default;
     explicit Comparison(VkCompareOp op)
-        : if_less(-!!(op & VK_COMPARE_OP_LESS)),
-          if_equal(-!!(op & VK_COMPARE_OP_EQUAL)),
-          if_greater(-!!(op & VK_COMPARE_OP_GREATER)) {}
+        : if_equal(-!!(op & VK_COMPARE_OP_EQUAL)),
+          flip_if_less(-!!(op & VK_COMPARE_OP_LESS) ^ if_equal),
+          flip_if_greater(-!!(op & VK_COMPARE_OP_GREATER) ^ if_equal) {}
 
     Int8 operator()(Int8 a, Int8 b) const {
-      return splat(if_equal) ^ ((a < b) & (if_less ^ if_equal)) ^ ((a > b) & (if_greater ^ if_equal));
+      return splat(if_equal) ^ ((a < b) & flip_if_less) ^ ((a > b) & flip_if_greater);
     }
 
-    int32_t if_less = 0;
     int32_t if_equal = 0;
-    int32_t if_greater = 0;
+    int32_t flip_if_less = 0;
+    int32_t flip_if_greater = 0;
   };
 
   // Floats that are not negative are in the order of their bits.
@@ -69,17 +78,6 @@ class DepthStencil {
     return fixed_point_scale_ == 0 ? (Int8)depth : nearest(depth * fixed_point_scale_);
   }
 
-  template <size_t Bytes>
-  Int8 test_depth(Place place, Float8 depth, Int8 covered) const {
-    std::byte* texels = depth_.at<Bytes>(place);
-    const Int8 old = load_block<Bytes>(texels, depth_.row_pitch);
-    const Int8 own = to_stored(clamp(depth, splat(min_depth_), splat(max_depth_)));
-    const Int8 passed = covered & depth_comparison_(own, old & depth_bits_);
-    if (writes_depth_) store_block<Bytes>(texels, depth_.row_pitch, choose(passed, own, old));
-    return passed;
-  }
-
-  Int8 test_all(Place place, Float8 depth, Int8 covered, bool is_front) const;
   Int8 within_bounds(Place place) const;
 
   const RasterState* state_ = nullptr;

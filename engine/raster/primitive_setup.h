@@ -39,8 +39,8 @@ inline Double4 plane_values(const Corner& corner) {
 }
 
 // All that coverage needs.
-inline Shape set_up(const BinnedPrimitive& binned, const Bin& bin, const Box& tile,
-                    fixed_function::Primitive& primitive) {
+[[gnu::always_inline]] inline Shape set_up(const BinnedPrimitive& binned, const Bin& bin, const Box& tile,
+                                           fixed_function::Primitive& primitive) {
   if (binned.outline == BinnedPrimitive::no_outline) {
     const DrawSetup& setup = bin.draws[binned.source];
     const auto& a = reinterpret_cast<const WindowPosition&>(*binned.vertices[0]);

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -20,35 +22,37 @@ class QuadList {
   using Quad = fixed_function::Quad;
 
   // It then has no room for another primitive, and as much as the first cache holds well.
-  bool is_full() const { return end_step_ >= full_steps; }
-  bool is_empty() const { return end_step_ == 0; }
+  bool is_full() const { return steps_.end >= full_steps; }
+  bool is_empty() const { return steps_.end == 0; }
 
   // Those of one primitive, which are all at different places.
   void add(std::span<const Quad> quads) {
     const Quad* quad = quads.data();
     const Quad* end = quad + quads.size();
+    Steps steps = steps_;  // A copy stays in registers.
     if (quads.size() >= 4 * step_quads) {
-      while (quad != end && open_step_ != end_step_) add(*quad++);
+      while (quad != end && steps.open != steps.end) add(*quad++, steps);
       const uint32_t whole_steps = (end - quad) / step_quads;
-      std::copy_n(quad, whole_steps * step_quads, &quads_[end_step_ * step_quads]);
+      std::copy_n(quad, whole_steps * step_quads, &quads_[steps.end * step_quads]);
       quad += whole_steps * step_quads;
-      open_step_ += whole_steps;
-      end_step_ += whole_steps;
+      steps.open += whole_steps;
+      steps.end += whole_steps;
     }
-    while (quad != end) add(*quad++);
+    while (quad != end) add(*quad++, steps);
+    steps_ = steps;
   }
 
   // Pads the list and empties it. The result is good until the next quad is added.
   std::span<const Quad> take() {
-    for (uint32_t step = open_step_; step < end_step_; ++step) {
+    for (uint32_t step = steps_.open; step < steps_.end; ++step) {
       Quad* quads = &quads_[step * step_quads];
       Quad padding = quads[0];
       padding.coverage = 0;
       std::fill(quads + std::exchange(fill_[step], 0), quads + step_quads, padding);
     }
-    const std::span<const Quad> list(quads_.data(), end_step_ * step_quads);
-    steps_taken_ += end_step_;
-    open_step_ = end_step_ = 0;
+    const std::span<const Quad> list(quads_.data(), steps_.end * step_quads);
+    steps_taken_ += steps_.end;
+    steps_ = {};
     if (steps_taken_ > INT32_MAX / 2) {
       steps_taken_ = 0;
       first_free_step_ = {};
@@ -61,19 +65,26 @@ class QuadList {
   static constexpr uint32_t full_steps = 96;
   static constexpr uint32_t max_steps = full_steps + tile_quads / step_quads + 1;
 
-  void add(const Quad& quad) {
+  struct Steps {
+    uint32_t open = 0;  // The first that is not full.
+    uint32_t end = 0;
+  };
+
+  void add(const Quad& quad, Steps& steps) {
     int32_t& first_free = first_free_step_[quad.y % tile_height / 2 * (tile_width / 2) + quad.x % tile_width / 2];
-    const uint32_t step = std::max<int32_t>(open_step_, first_free - steps_taken_);
+    const uint32_t step = std::max<int32_t>(steps.open, first_free - steps_taken_);
     const uint32_t fill = fill_[step];
-    quads_[step * step_quads + fill] = quad;
+    // In the parts in which it has just been written.
+    Quad& place = quads_[step * step_quads + fill];
+    std::memcpy(&place, &quad, offsetof(Quad, primitive));
+    place.primitive = quad.primitive;
     fill_[step] = (fill + 1) % step_quads;
-    open_step_ += (fill + 1) / step_quads;
-    end_step_ = std::max(end_step_, step + 1);
+    steps.open += (fill + 1) / step_quads;
+    steps.end = std::max(steps.end, step + 1);
     first_free = steps_taken_ + step + 1;
   }
 
-  uint32_t open_step_ = 0;  // The first that is not full.
-  uint32_t end_step_ = 0;
+  Steps steps_;
   int32_t steps_taken_ = 0;
   std::array<uint16_t, max_steps> fill_ = {};  // Of the open steps; else 0.
   // By place. It counts the steps taken earlier too, and so need not be cleared for a new list or tile.

@@ -14,10 +14,20 @@ using fixed_function::Primitive;
 using fixed_function::Quad;
 using fixed_function::Row;
 
+namespace {
+
+struct SetUp {
+  Primitive primitive;
+  Edges edges;
+};
+
+}  // namespace
+
 struct TileRenderer::Buffers {
   static constexpr size_t primitive_rows = 1024;
   static constexpr size_t largest_primitive = sizeof(Primitive) / sizeof(Row) + 3 * (ir::max_locations + 4);
 
+  std::array<SetUp, 64> set_up;
   QuadList list;
   std::array<Quad, tile_quads + 1> covered;
   alignas(64) std::array<Row, primitive_rows + largest_primitive> primitives;
@@ -40,12 +50,40 @@ class TileRenderer::Tile {
         worker_(worker),
         free_rows_(buffers.primitives.data()) {}
 
-  void draw(const BinnedPrimitive& binned, const Bin& bin) {
-    const auto [left, top, right, bottom] = binned.bounds;
-    const Box box = box_ & Box{left, top, right, bottom};
-    if (!binned.vertices[0]) return clear(bin.clears[binned.source], box);
+  // Setting up is one long chain of latencies, and covering is full of branches that cannot be predicted. So many are
+  // set up before any is covered, and then their chains overlap.
+  void draw(const Bin& bin, const BinnedPrimitive* primitives, uint64_t chosen) {
+    SetUp* next = buffers_.set_up.data();
+    for (uint64_t bits = chosen; bits != 0; bits &= bits - 1, ++next) {
+      const BinnedPrimitive& binned = primitives[std::countr_zero(bits)];
+      if (!binned.vertices[0]) continue;
+      const Shape shape = set_up(binned, bin, box_, next->primitive);
+      next->edges.set_up(shape, cut_to_tile(binned), bin.draws[binned.source].state().samples);
+    }
+    next = buffers_.set_up.data();
+    for (uint64_t bits = chosen; bits != 0; bits &= bits - 1, ++next) {
+      const BinnedPrimitive& binned = primitives[std::countr_zero(bits)];
+      if (binned.vertices[0]) {
+        draw(binned, bin.draws[binned.source], *next);
+      } else {
+        clear(bin.clears[binned.source], cut_to_tile(binned));
+      }
+    }
+  }
 
-    const DrawSetup& setup = bin.draws[binned.source];
+  uint64_t finish() {
+    shade();
+    return passed_;
+  }
+
+ private:
+  Box cut_to_tile(const BinnedPrimitive& binned) const {
+    const auto own = (Int4)_mm_cvtepi16_epi32(_mm_loadu_si64(&binned.bounds));
+    const auto tile = load<Int4>(&box_);
+    return std::bit_cast<Box>(__builtin_shufflevector(max(own, tile), min(own, tile), 0, 1, 6, 7));
+  }
+
+  [[gnu::always_inline]] void draw(const BinnedPrimitive& binned, const DrawSetup& setup, const SetUp& ready) {
     const fixed_function::StageInterface& interface = setup.interface();
     const uint32_t own_layer =
         interface.extras_row == 0 ? 0 : std::bit_cast<uint32_t>(binned.vertices[0][interface.extras_row][1]);
@@ -55,10 +93,9 @@ class TileRenderer::Tile {
       bind(setup, layer);
     }
 
-    Primitive& primitive = *new (free_rows_) Primitive;
-    const Shape shape = set_up(binned, bin, box_, primitive);
+    Primitive& primitive = *new (free_rows_) Primitive(ready.primitive);
     Quad* first = buffers_.covered.data();
-    const std::span<const Quad> quads(first, cover(shape, box, primitive, early_, first));
+    const std::span<const Quad> quads(first, cover(ready.edges, primitive, early_, first));
     if (counts_early_) {
       for (const Quad& quad : quads) passed_ += std::popcount(quad.coverage);
     }
@@ -70,12 +107,6 @@ class TileRenderer::Tile {
     if (buffers_.list.is_full() || free_rows_ > &buffers_.primitives[Buffers::primitive_rows]) shade();
   }
 
-  uint64_t finish() {
-    shade();
-    return passed_;
-  }
-
- private:
   void clear(const BinnedClear& clear, const Box& box) {
     shade();
     const VkRect2D area = {{box.left, box.top}, {box.width(), box.height()}};
@@ -173,9 +204,7 @@ uint64_t TileRenderer::render(const Job& job, int32_t tile_x, int32_t tile_y, Wo
     const uint64_t* column = bin.column(tile_x);
     const uint64_t* row = bin.row(tile_y);
     for (uint32_t word = 0; word < bin.words; ++word) {
-      for (uint64_t bits = column[word] & row[word]; bits != 0; bits &= bits - 1) {
-        tile.draw(bin.primitives[64 * word + std::countr_zero(bits)], bin);
-      }
+      if (const uint64_t bits = column[word] & row[word]) tile.draw(bin, bin.primitives + 64 * word, bits);
     }
   }
   return tile.finish();
