@@ -11,7 +11,7 @@ namespace scoria::engine {
 namespace {
 
 // About what a core's share of the last cache holds. More saves passes over the tiles, but is read back from memory.
-constexpr size_t budget_per_thread = 2 << 20;
+constexpr size_t budget_per_thread = 1 << 20;
 
 // A clipped triangle becomes at most one outline for each of its corners. Pages that are never touched cost nothing.
 constexpr size_t most_outlines = max_job_primitives * Polygon::max_corners;
