@@ -1,6 +1,8 @@
 // Assembling, printing and validating SPIR-V, with SPIRV-Tools.
+#include <algorithm>
 #include <array>
 #include <spirv-tools/libspirv.hpp>
+#include <spirv/unified1/spirv.hpp11>
 
 #include "shader_source/shader_source.h"
 #include "support/error.h"
@@ -29,6 +31,17 @@ void run_tools(spv_target_env environment, Input input, Step step) {
   if (!step(tools)) fail(ErrorKind::invalid_input, "{}", log);
 }
 
+// SPIRV-Tools refuses a source language that is newer than itself, as Slang is in Debian 12. It has no meaning to
+// check.
+Spirv without_source_language(std::span<const uint32_t> words) {
+  constexpr size_t header_words = 5;
+  Spirv copy(words.begin(), words.end());
+  for (size_t i = header_words; i + 1 < copy.size(); i += std::max(copy[i] >> spv::WordCountShift, 1U)) {
+    if (static_cast<spv::Op>(copy[i] & spv::OpCodeMask) == spv::Op::OpSource) copy[i + 1] = 0;
+  }
+  return copy;
+}
+
 }  // namespace
 
 Spirv assemble(std::string_view text, SpirvVersion version) {
@@ -54,8 +67,9 @@ void validate(std::span<const uint32_t> words, VulkanVersion vulkan) {
   options.SetScalarBlockLayout(true);
   options.SetWorkgroupScalarBlockLayout(true);
   options.SetAllowLocalSizeId(true);
+  const Spirv checked = without_source_language(words);
   run_tools(vulkan_environments.at(static_cast<size_t>(vulkan)), Input::words,
-            [&](const spvtools::SpirvTools& tools) { return tools.Validate(words.data(), words.size(), options); });
+            [&](const spvtools::SpirvTools& tools) { return tools.Validate(checked.data(), checked.size(), options); });
 }
 
 }  // namespace scoria::shader_source

@@ -45,7 +45,7 @@ class PassRecorder final : public ir::PassRunner {
   Clock::time_point start_;
 };
 
-// The validator also refuses what is merely newer than itself, such as a module that names Slang as its language.
+// The validator also refuses what is merely newer than itself, such as a recent extension.
 void validate(std::span<const uint32_t> spirv) {
   try {
     shader_source::validate(spirv);

@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <array>
+
 #include "support/error.h"
 
 namespace scoria::shader_source {
@@ -43,6 +46,15 @@ TEST_CASE("a disassembled module assembles to a valid one") {
   const Spirv again = assemble(disassemble(original));
   CHECK(again.size() == original.size());
   CHECK_NOTHROW(validate(again));
+}
+
+TEST_CASE("a source language that the validator does not know is no fault") {
+  Spirv words = compile_glsl(store_seven);
+  constexpr std::array<uint32_t, 2> source_is_glsl = {3 << 16 | 3, 2};
+  const auto source = std::ranges::search(words, source_is_glsl);
+  REQUIRE_FALSE(source.empty());
+  source[1] = 1000;
+  CHECK_NOTHROW(validate(words));
 }
 
 TEST_CASE("an assembly error names the line") {
