@@ -139,7 +139,7 @@ TEST_CASE("what is not supported is named") {
                 unsupported, "geometry shaders");
   check_refused(stage_glsl(fragment, R"(#extension GL_ARB_sparse_texture2 : enable
                   layout(binding = 0) uniform sampler2D t; void main() { vec4 c; sparseTextureARB(t, vec2(0), c); })"),
-                unsupported, "OpImageSparseSampleImplicitLod");
+                unsupported, "(OpImageSparseSampleImplicitLod): sparse residency");
   check_refused(stage_glsl(fragment, R"(#extension GL_EXT_fragment_shading_rate : enable
                   void main() { int rate = gl_ShadingRateEXT; })"),
                 unsupported, "the module uses SPV_KHR_fragment_shading_rate");
