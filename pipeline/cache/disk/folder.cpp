@@ -120,7 +120,9 @@ ReadResult Folder::read_all(const Visitor& visit) const {
       all.verdict = one.verdict;
       all.reason = fmt::format("{}: {}", file->path(), one.reason);
     }
-    if (!all.header && one.damage.empty()) std::tie(all.header, all.version) = std::tie(one.header, one.version);
+    if (!one.damage.empty()) continue;
+    if (!all.header) all.header = one.header;
+    all.version = std::max(all.version, one.version);
   }
   return all;
 }
