@@ -232,6 +232,7 @@ struct ShaderInfo {
   uint8_t preserve_special_floats = 0;
   bool early_fragment_tests = false;
   bool runs_per_sample = false;  // It declares an input that makes it so.
+  bool reads_attachments = false;
   uint8_t clip_distances = 0;
   uint8_t cull_distances = 0;
   // Bytes, set by lower_pointers.

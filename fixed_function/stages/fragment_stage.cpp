@@ -149,7 +149,10 @@ class FragmentStage {
     // The sample mask that a shader reads is the coverage before the tests.
     const bool sees_failed_samples = effects_.writes_memory || (effects_.reads_mask && state.samples > 1);
     const bool drops_samples = effects_.demotes || effects_.writes_mask || state.alpha_to_coverage != 0;
-    tests_late_ = !shader.info.early_fragment_tests && (drops_samples || effects_.writes_depth || sees_failed_samples);
+    // An input attachment may be the depth or stencil that the tests are about to change.
+    const bool precedes_writes = drops_samples || shader.info.reads_attachments;
+    tests_late_ =
+        !shader.info.early_fragment_tests && (precedes_writes || effects_.writes_depth || sees_failed_samples);
     may_reject_early_ = tests_late_ && !effects_.writes_depth && !sees_failed_samples;
   }
 

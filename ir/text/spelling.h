@@ -44,6 +44,7 @@ void for_each_setting(Info& settings, Field&& field) {
   field("preserve_special_floats", settings.preserve_special_floats);
   field("early_fragment_tests", settings.early_fragment_tests);
   field("runs_per_sample", settings.runs_per_sample);
+  field("reads_attachments", settings.reads_attachments);
   field("clip_distances", settings.clip_distances);
   field("cull_distances", settings.cull_distances);
   field("shared_size", settings.shared_size);

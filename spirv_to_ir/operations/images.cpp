@@ -178,6 +178,7 @@ class ImageInstruction {
   Scalars place_in_attachment(Scalars relative) {
     using enum ir::SystemValue;
     op_.context.require_fragment_stage();
+    op_.context.shader.info.reads_attachments = true;
     access.operation.arrayed = true;
     const std::span place = op_.context.allocate<Value>(3);
     for (unsigned axis = 0; axis < 2; ++axis) {

@@ -257,8 +257,9 @@ TEST_CASE("an attachment is cleared at its first use, and never if no subpass us
     const Image a = holding(device, {9});
     const Image b = holding(device, {9});
     const Image unused = holding(device, {9});
-    run_subpasses(device, {&a, &b, &unused}, {clear, clear, clear},
-                  {{.output = 0}, {.input = 0, .output = 1, .draws = 1}, {.input = 1, .output = 0, .draws = 1}, {.output = 1}});
+    run_subpasses(
+        device, {&a, &b, &unused}, {clear, clear, clear},
+        {{.output = 0}, {.input = 0, .output = 1, .draws = 1}, {.input = 1, .output = 0, .draws = 1}, {.output = 1}});
     CHECK(a.read<uint32_t>() == Words{111});
     CHECK(b.read<uint32_t>() == Words{11});
     CHECK(unused.read<uint32_t>() == Words{9});
@@ -280,6 +281,55 @@ TEST_CASE("a barrier in a subpass lets a draw read what the one before it wrote"
     const Image image = holding(device, {7});
     run_subpasses(device, {&image}, {load}, {{.input = 0, .output = 0, .draws = 3}});
     CHECK(image.read<uint32_t>() == Words{7111});
+  });
+}
+
+TEST_CASE("a shader reads the depth from before its own fragment's write") {
+  on_every_device([](TestDevice& device) {
+    const Image color(device, {.format = VK_FORMAT_R32_SFLOAT,
+                               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+    const Image depth(device,
+                      {.format = VK_FORMAT_D32_SFLOAT,
+                       .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT |
+                                VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    depth.upload(std::vector{0.75F});
+    const auto loaded = [](const Image& image) {
+      return VkAttachmentDescription{.format = image.options().format,
+                                     .samples = VK_SAMPLE_COUNT_1_BIT,
+                                     .initialLayout = general,
+                                     .finalLayout = general};
+    };
+    const std::array attachments = {loaded(color), loaded(depth)};
+    const std::array<VkAttachmentReference, 2> uses = {{{0, general}, {1, general}}};
+    const VkSubpassDescription subpass = {0,       VK_PIPELINE_BIND_POINT_GRAPHICS, 1, &uses[1], 1, &uses[0], nullptr,
+                                          &uses[1]};
+    const auto pass =
+        device.create(vkCreateRenderPass, vkDestroyRenderPass,
+                      {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 2, attachments.data(), 1, &subpass});
+    const std::array views = {color.view(), depth.view()};
+    const auto framebuffer =
+        device.create(vkCreateFramebuffer, vkDestroyFramebuffer,
+                      {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, pass, 2, views.data(), 1, 1, 1});
+    const GraphicsPipeline pipeline = covering(device, R"(
+      layout(input_attachment_index = 0, binding = 0) uniform subpassInput depth;
+      layout(location = 0) out float result;
+      void main() { result = subpassLoad(depth).r; })",
+                                               {.bindings = {input_attachment},
+                                                .viewport = viewport_of(one_pixel),
+                                                .scissor = one_pixel,
+                                                .depth_test = VK_COMPARE_OP_LESS,
+                                                .color_formats = {VK_FORMAT_R32_SFLOAT},
+                                                .render_pass = pass});
+
+    const VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, pass, framebuffer,
+                                         one_pixel};
+    Commands commands(device);
+    vkCmdBeginRenderPass(commands.handle(), &begin, VK_SUBPASS_CONTENTS_INLINE);
+    commands.bind(pipeline, {{depth.view(), input_attachment}}).push(0.25F).draw(3);
+    vkCmdEndRenderPass(commands.handle());
+    commands.run();
+    CHECK(color.read<float>() == std::vector{0.75F});
+    CHECK(depth.read<float>() == std::vector{0.25F});
   });
 }
 

@@ -322,7 +322,7 @@ std::vector<StageExample> stage_examples() {
          void main() {
            o = subpassLoad(i, textureSize(t, textureQueryLevels(t)).z).y + textureQueryLod(t, vec2(1, 2)).y;
          })"),
-       R"(shader stage=fragment
+       R"(shader stage=fragment reads_attachments
          %0 = descriptor 0 binding=1
          %1 = descriptor 0
          %2:32x4 = image_read query_counts arrayed %1, 0
