@@ -71,6 +71,11 @@ class TileRenderer::Tile {
     }
   }
 
+  // Which jobs share a round depends on the threads, so a shader that can tell has no step with quads of two jobs.
+  void end_job() {
+    if (draw_ && draw_->code->interface.sees_subgroup) shade();
+  }
+
   uint64_t finish() {
     shade();
     return passed_;
@@ -206,6 +211,7 @@ uint64_t TileRenderer::render(const Job& job, int32_t tile_x, int32_t tile_y, Wo
     for (uint32_t word = 0; word < bin.words; ++word) {
       if (const uint64_t bits = column[word] & row[word]) tile.draw(bin, bin.primitives + 64 * word, bits);
     }
+    tile.end_job();
   }
   return tile.finish();
 }

@@ -37,6 +37,7 @@ struct StageInterface {
   // The fragment function calls FragmentCall::late_tests. Otherwise it is given only samples that have passed.
   uint32_t tests_late = 0;
   uint32_t may_reject_early = 0;  // Even so, samples that are sure to fail the depth test need not be shaded.
+  uint32_t sees_subgroup = 0;     // The fragment function's results depend on which quads share a step.
 
   bool operator==(const StageInterface&) const = default;
 };

@@ -159,6 +159,7 @@ class FragmentStage {
   void build(StageInterface& interface) {
     interface.tests_late = tests_late_;
     interface.may_reject_early = may_reject_early_;
+    interface.sees_subgroup = shader_.info.uses_subgroup_operations;
     const Int first = pointer(offsetof(FragmentCall, quads));
     const Int end = pointer(offsetof(FragmentCall, quads_end));
     g_.repeat(first, end, g_.lanes() / 4 * sizeof(Quad), [&](Int quad) { take_step(QuadStep(g_, quad)); });

@@ -132,6 +132,34 @@ TEST_CASE("a picture is the same bytes on 1, 2 and 7 threads") {
   CHECK(draw_on("7") == alone);
 }
 
+TEST_CASE("the same fragments share a subgroup on any number of threads") {
+  const auto draw_on = [](const char* threads) {
+    const ScopedVariable variable("SCORIA_THREADS", threads);
+    std::vector<Vec4> pixels;
+    on_every_device([&](TestDevice& device) {
+      const Canvas canvas(device, {.width = 32, .height = 32});
+      // They are enough for several rounds.
+      Drawing drawing{.positions = {},
+                      .fragment = R"(
+                        #extension GL_KHR_shader_subgroup_arithmetic : require
+                        layout(location = 0) out vec4 color;
+                        void main() { color = vec4(subgroupAdd(gl_FragCoord.x)); })",
+                      .state = {.blends = {add}}};
+      Random random;
+      for (int triangle = 0; triangle < 40'000; ++triangle) {
+        const float x = random.between(0, 32);
+        const float y = random.between(0, 32);
+        drawing.positions.insert(drawing.positions.end(), {canvas.at(x, y), canvas.at(x + 2, y), canvas.at(x, y + 2)});
+      }
+      canvas.draw(drawing);
+      CHECK(canvas.pixel(9, 9).x > 0);
+      std::ranges::copy(canvas.pixels(), std::back_inserter(pixels));
+    });
+    return pixels;
+  };
+  CHECK(draw_on("1") == draw_on("7"));
+}
+
 constexpr VkRect2D inner_area = {{3, 5}, {9, 6}};
 
 Canvas bordered_canvas(const Device& device, VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT) {
