@@ -67,6 +67,8 @@ struct RasterState {
   VkStencilOpState front_stencil = {};
   VkStencilOpState back_stencil = {};
   std::array<float, 4> blend_constants = {};
+  // Those that the code is made for. Neither they nor the samples may be more than an attachment has.
+  std::array<uint8_t, fixed_function::max_color_attachments> texel_bytes = {};
 };
 
 struct IndexBuffer {

@@ -12,6 +12,14 @@ BoundState& CommandBuffer::bound(VkPipelineBindPoint bind_point) {
   return bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS ? graphics_ : compute_;
 }
 
+void CommandBuffer::record(const CommandBuffer& secondary) {
+  const engine::CommandList& list = secondary.finished_list();
+  for (const engine::Command& command : list.commands()) {
+    if (const auto* draw = std::get_if<engine::Draw>(&command)) rendering_.check_fit(*draw);
+  }
+  list_.append(list);
+}
+
 void CommandBuffer::reset() {
   list_.clear();
   compute_ = {};

@@ -24,7 +24,7 @@ class CommandBuffer : public PoolMember {
   RenderPassInstance& render_pass() { return render_pass_; }
 
   void record(const engine::Command& command) { list_.add(command); }
-  void record(const CommandBuffer& secondary) { list_.append(secondary.finished_list()); }
+  void record(const CommandBuffer& secondary);
   void reset();
   void begin(const VkCommandBufferBeginInfo& info);
 

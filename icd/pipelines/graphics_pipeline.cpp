@@ -6,6 +6,7 @@
 #include <array>
 #include <memory>
 
+#include "fixed_function/formats/format.h"
 #include "icd/api/failure.h"
 #include "icd/api/structures.h"
 #include "icd/pipelines/creation.h"
@@ -131,6 +132,7 @@ void read_blending(const VkPipelineColorBlendStateCreateInfo& info, std::span<co
   if (info.logicOpEnable) fragment.logic_op = info.logicOp;
   for (uint32_t i = 0; i < std::min<size_t>(info.attachmentCount, formats.size()); ++i) {
     const VkPipelineColorBlendAttachmentState& blend = info.pAttachments[i];
+    if (formats[i] != VK_FORMAT_UNDEFINED) state.texel_bytes[i] = fixed_function::format_of(formats[i]).bytes;
     fixed_function::ColorState color = {.attachment = i, .format = formats[i], .write_mask = blend.colorWriteMask};
     if (blend.blendEnable && !info.logicOpEnable) {
       color.color = {blend.srcColorBlendFactor, blend.dstColorBlendFactor, blend.colorBlendOp};

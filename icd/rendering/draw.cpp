@@ -15,6 +15,7 @@ engine::Draw start_draw(CommandBuffer& commands, Indexed indexed) {
   DrawRecorder& draws = commands.draws();
   engine::Draw draw =
       draws.prepare(commands.bound(VK_PIPELINE_BIND_POINT_GRAPHICS), commands.push_constants(), commands.arena());
+  commands.rendering().check_fit(draw);
   if (indexed == Indexed::yes) {
     draw.indices = draws.index_buffer();
     if (draw.indices.index_bytes == 0) fail(ErrorKind::invalid_input, "no index buffer is bound");

@@ -1,7 +1,9 @@
 #include "icd/rendering/rendering.h"
 
 #include <array>
+#include <utility>
 
+#include "fixed_function/formats/format.h"
 #include "icd/commands/command_buffer.h"
 #include "icd/images/image_view.h"
 #include "support/error.h"
@@ -103,6 +105,24 @@ void check_color_attachment_count(uint32_t count) {
   }
 }
 
+void Rendering::check_fit(const engine::Draw& draw) {
+  const engine::RasterState& state = *draw.state;
+  if (!target || std::exchange(checked, &state) == &state || state.discards_primitives) return;
+  for (uint32_t slot = 0; slot < attachment_slots; ++slot) {
+    const Surface& surface = target->attachments[slot];
+    if (!surface.address) continue;
+    if (state.samples > surface.samples) {
+      fail(ErrorKind::invalid_input, "the pipeline renders {} samples, but an attachment has {}", state.samples,
+           surface.samples);
+    }
+    const uint32_t bytes = fixed_function::format_of(surface.format).bytes;
+    if (slot < state.texel_bytes.size() && state.texel_bytes[slot] > bytes) {
+      fail(ErrorKind::invalid_input, "the pipeline's format for attachment {} has {} bytes, but the image's has {}",
+           slot, state.texel_bytes[slot], bytes);
+    }
+  }
+}
+
 void record_clear(CommandBuffer& commands, const VkRenderingInfo& region, const Surface& surface,
                   const VkClearValue& value) {
   const VkRect2D area = fit(region.renderArea, region, surface);
@@ -117,7 +137,7 @@ void api::cmd_begin_rendering(CommandBuffer& commands, const VkRenderingInfo& in
   const Attachments attachments = attachments_of(info);
   const RenderTarget& target = *commands.arena().make<RenderTarget>(make_target(info, attachments));
   commands.record(engine::command::BeginRendering{&target});
-  commands.rendering() = {.is_active = true, .view_mask = info.viewMask};
+  commands.rendering() = {.is_active = true, .view_mask = info.viewMask, .target = &target};
 
   for (uint32_t slot = 0; slot < attachment_slots; ++slot) {
     const VkRenderingAttachmentInfo* attachment = attachments[slot];

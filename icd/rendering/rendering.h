@@ -27,10 +27,14 @@ void check_color_attachment_count(uint32_t count);
 struct Rendering {
   bool is_active = false;
   uint32_t view_mask = 0;
+  const engine::RenderTarget* target = nullptr;
+  const engine::RasterState* checked = nullptr;  // The last that was found to fit it.
   std::vector<engine::ResolveSurface> resolves;  // For its end.
 
   // How many consecutive queries one query or timestamp takes.
   uint32_t query_count() const { return std::max(std::popcount(view_mask), 1); }
+  // Throws Error if the draw's pipeline would write outside an attachment.
+  void check_fit(const engine::Draw& draw);
 };
 
 // Clears what a rendering with this area, layers and views would cover, of an image that it need not draw to.

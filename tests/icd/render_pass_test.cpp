@@ -404,4 +404,20 @@ TEST_CASE("a render area is cut to its attachments, and layers that they lack ar
   });
 }
 
+TEST_CASE("a pipeline with more samples or larger texels than an attachment is refused") {
+  on_every_device(invalid_usage, [](TestDevice& device) {
+    const Canvas canvas(device, {.colors = {VK_FORMAT_R8_UNORM}});
+    const auto refuses = [&](const GraphicsOptions& state, std::string_view cause) {
+      const GraphicsPipeline pipeline(device, vertex_glsl("void main() { gl_Position = vec4(1); }"),
+                                      fragment_glsl(Drawing().fragment), state);
+      CHECK_THROWS_AS(Commands(device).begin(canvas.rendering()).bind(pipeline).draw(3).end().run(), VulkanError);
+      device.instance.expect_message(cause);
+    };
+    refuses({.samples = VK_SAMPLE_COUNT_4_BIT, .color_formats = {VK_FORMAT_R8_UNORM}},
+            "the pipeline renders 4 samples, but an attachment has 1");
+    refuses({.color_formats = {VK_FORMAT_R8G8B8A8_UNORM}},
+            "the pipeline's format for attachment 0 has 4 bytes, but the image's has 1");
+  });
+}
+
 }  // namespace scoria::driver_test
