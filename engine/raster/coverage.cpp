@@ -119,7 +119,7 @@ class Scan {
       case Tests::none: return covered;
       case Tests::depth_16: return tests.test_depth<2>(place, depth, covered);
       case Tests::depth_32: return tests.test_depth<4>(place, depth, covered);
-      default: return tests.is_idle() ? covered : tests.test(place, depth, covered, primitive_.front_facing);
+      default: return tests.test(place, depth, covered, primitive_.front_facing);
     }
   }
 

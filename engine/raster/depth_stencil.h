@@ -28,10 +28,24 @@ class DepthStencil {
   };
 
   // Lanes are given and returned by their signs.
-  Int8 test(Place place, Float8 depth, Int8 covered, bool is_front) const;
+  [[gnu::always_inline]] Int8 test(Place place, Float8 depth, Int8 covered, bool is_front) const {
+    if (tests_bounds_) covered &= within_bounds(place);
+    if (!stencil_.address) return test_any_depth(place, depth, covered);
+
+    const StencilFace& face = faces_[is_front];
+    std::byte* texels = stencil_.at<1>(place);
+    const size_t pitch = stencil_.row_pitch;
+    const Int8 old = load_block<1>(texels, pitch);
+    const Int8 passed_stencil = covered & face.comparison(splat(face.reference), old & face.compared);
+    const Int8 passed = test_any_depth(place, depth, passed_stencil);
+    if (face.written != 0) {
+      store_block<1>(texels, pitch, face.update(old, -(covered >> 31) - (passed_stencil >> 31) - (passed >> 31)));
+    }
+    return passed;
+  }
 
   // The size of a texel if the depth test is all there is to do, and then test_depth() does it quicker. Otherwise 0.
-  size_t plain_depth_bytes() const { return !depth_.address || !is_plain_ ? 0 : is_narrow_ ? 2 : 4; }
+  size_t plain_depth_bytes() const { return !depth_.address || !is_plain() ? 0 : is_narrow_ ? 2 : 4; }
 
   template <size_t Bytes>
   [[gnu::always_inline]] Int8 test_depth(Place place, Float8 depth, Int8 covered) const {
@@ -73,17 +87,44 @@ class DepthStencil {
     int32_t flip_if_greater = 0;
   };
 
+  // Every operation is the same arithmetic, whose terms each lane looks up by its outcome: not covered, failed, failed
+  // the depth test, or passed.
+  struct StencilFace {
+    StencilFace() = default;
+    explicit StencilFace(const VkStencilOpState& state);
+
+    Int8 update(Int8 old, Int8 outcome) const {
+      const Int8 sum = times_sign(old, look_up(sign, outcome)) + look_up(addend, outcome);
+      const Int8 beyond = look_up(wraps, outcome);
+      return old ^ ((min(max(sum, -beyond), beyond + 0xff) ^ old) & written);
+    }
+
+    Int4 sign = {};
+    Int4 addend = {};
+    Int4 wraps = {};  // 1 or 0.
+    Comparison comparison;
+    int32_t reference = 0;  // Its compared bits.
+    int32_t compared = 0;
+    int32_t written = 0;
+  };
+
+  [[gnu::always_inline]] Int8 test_any_depth(Place place, Float8 depth, Int8 covered) const {
+    if (!depth_.address) return covered;
+    return is_narrow_ ? test_depth<2>(place, depth, covered) : test_depth<4>(place, depth, covered);
+  }
+
   // Floats that are not negative are in the order of their bits.
   Int8 to_stored(Float8 depth) const {
     return fixed_point_scale_ == 0 ? (Int8)depth : nearest(depth * fixed_point_scale_);
   }
 
+  bool is_plain() const { return !stencil_.address && !tests_bounds_; }
   Int8 within_bounds(Place place) const;
 
   const RasterState* state_ = nullptr;
   Plane depth_;  // Each is there only if a test needs it.
   Plane stencil_;
-  bool is_plain_ = true;  // There is no stencil or bounds test.
+  bool tests_bounds_ = false;
   bool is_narrow_ = false;
   bool writes_depth_ = false;
   Comparison depth_comparison_;
@@ -91,6 +132,7 @@ class DepthStencil {
   float fixed_point_scale_ = 0;
   float min_depth_ = 0;
   float max_depth_ = 1;
+  StencilFace faces_[2];  // The back, then the front.
 };
 
 }  // namespace scoria::engine

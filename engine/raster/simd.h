@@ -53,6 +53,12 @@ inline Int8 choose(Int8 mask, Int8 if_set, Int8 if_clear) {
   return (Int8)_mm256_blendv_ps((Float8)if_clear, (Float8)if_set, (Float8)mask);
 }
 
+// Each index is from 0 to 3.
+inline Int8 look_up(const Int4& table, Int8 indices) {
+  return (Int8)_mm256_permutevar_ps((Float8)_mm256_broadcastsi128_si256((__m128i)table), (__m256i)indices);
+}
+inline Int8 times_sign(Int8 x, Int8 sign) { return (Int8)_mm256_sign_epi32((__m256i)x, (__m256i)sign); }
+
 inline Int4 min(Int4 a, Int4 b) { return (Int4)_mm_min_epi32((__m128i)a, (__m128i)b); }
 inline Int4 max(Int4 a, Int4 b) { return (Int4)_mm_max_epi32((__m128i)a, (__m128i)b); }
 inline Int8 min(Int8 a, Int8 b) { return (Int8)_mm256_min_epi32((__m256i)a, (__m256i)b); }
