@@ -152,38 +152,55 @@ class TileRenderer::Tile {
     free_rows_ = buffers_.primitives.data();
   }
 
-  // FragmentCall::late_tests.
-  static void run_late_tests(uint64_t tile, uint64_t first_quad, uint64_t mode, uint32_t* rows) noexcept {
+  // FragmentCall::late_tests. Two quads of a primitive that lie side by side are tested as one block.
+  [[gnu::flatten]] static void run_late_tests(uint64_t address, uint64_t first_quad, uint64_t mode,
+                                              uint32_t* rows) noexcept {
+    Tile& tile = *reinterpret_cast<Tile*>(address);
     const size_t lanes = mode & ~FragmentCall::shader_depth;
+    const bool has_depth = mode & FragmentCall::shader_depth;
     for (size_t lane = 0; lane < lanes; lane += 4) {
+      const Quad* quad = reinterpret_cast<const Quad*>(first_quad) + lane / 4;
       uint32_t* coverage = rows + lanes + lane;
-      const uint32_t* depth = mode & FragmentCall::shader_depth ? coverage + lanes : nullptr;
-      const Quad& quad = reinterpret_cast<const Quad*>(first_quad)[lane / 4];
+      if (lane + 4 < lanes && is_left_of(quad[0], quad[1])) {
+        const auto depth = has_depth ? load<Float8>(coverage + lanes) : Float8{};
+        const Int8 covered = load<Int8>(coverage) & load<Int8>(rows + lane);
+        store(coverage, tile.test_late(*quad, quad->x, covered, has_depth ? &depth : nullptr));
+        lane += 4;
+        continue;
+      }
+      // A lone quad is in both halves of its block, of which only its own is covered.
+      const int32_t left = quad->x & -block_width;
+      const auto depth = has_depth ? (Float8)twice(load<Int4>(coverage + lanes)) : Float8{};
+      const Int8 covered =
+          twice(load<Int4>(coverage) & load<Int4>(rows + lane)) & ((lane_columns() & 2) == quad->x - left);
+      const Int8 passed = tile.test_late(*quad, left, covered, has_depth ? &depth : nullptr);
       store(coverage,
-            reinterpret_cast<Tile*>(tile)->test_late(quad, load<Int4>(coverage) & load<Int4>(rows + lane), depth));
+            __builtin_shufflevector(passed, passed, 0, 1, 2, 3) | __builtin_shufflevector(passed, passed, 4, 5, 6, 7));
     }
   }
 
+  static bool is_left_of(const Quad& a, const Quad& b) {
+    return a.x + 2 == b.x && a.y == b.y && a.primitive == b.primitive;
+  }
   static Int8 twice(Int4 lanes) { return __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3, 0, 1, 2, 3); }
 
-  // The quad is in both halves of a block, of which only its own is covered.
-  Int4 test_late(const Quad& quad, Int4 coverage, const void* shader_depth) {
-    const int32_t left = quad.x & -block_width;
-    const Int8 columns = lane_columns() + left;
-    const Int8 own = twice(coverage) & ((columns & -2) == quad.x);
-    Int8 passed = {};
-    for (uint32_t sample = 0; sample < early_.samples; ++sample) {
-      const Int8 covered = (own & 1 << sample) != 0;
-      if (signs(covered) == 0) continue;
-      const DepthPlane plane(*quad.primitive, sample_place(early_.samples, sample));
-      const Float8 depth =
-          shader_depth ? (Float8)twice(load<Int4>(shader_depth)) : plane.at(columns, lane_rows() + quad.y);
+  // Of the block that starts at column `left` of the quad's rows. Lanes are given and returned as a bit for each
+  // sample.
+  Int8 test_late(const Quad& quad, int32_t left, Int8 coverage, const Float8* shader_depth) {
+    const auto test_sample = [&](uint32_t samples, uint32_t sample) {
+      const Int8 covered = coverage << (31 - sample);
+      if (signs(covered) == 0) return Int8{};
+      const DepthPlane plane(*quad.primitive, sample_place(samples, sample));
+      const Float8 depth = shader_depth ? *shader_depth : plane.at(lane_columns() + left, lane_rows() + quad.y);
       const Int8 lanes =
           late_.test({static_cast<uint32_t>(left), quad.y, sample}, depth, covered, quad.primitive->front_facing);
       passed_ += std::popcount(signs(lanes));
-      passed |= lanes & 1 << sample;
-    }
-    return __builtin_shufflevector(passed, passed, 0, 1, 2, 3) | __builtin_shufflevector(passed, passed, 4, 5, 6, 7);
+      return lanes >> 31 & 1 << sample;
+    };
+    if (early_.samples == 1) return test_sample(1, 0);
+    Int8 passed = {};
+    for (uint32_t sample = 0; sample < early_.samples; ++sample) passed |= test_sample(early_.samples, sample);
+    return passed;
   }
 
   const Job& job_;

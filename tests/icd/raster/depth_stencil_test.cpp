@@ -1,4 +1,5 @@
 // The depth, depth bounds and stencil tests, and how a fragment gets its depth.
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -193,6 +194,37 @@ TEST_CASE("stencil compares the masked reference with the masked value, writes m
                 .stencils() == Bytes{0xf6, 0x15, 0x04});
       faces.front_face = VK_FRONT_FACE_CLOCKWISE;
       CHECK(draw_on_stencil(device, format, start, faces).stencils() == Bytes{0x09, 0x19, 0xf9});
+    }
+  });
+}
+
+TEST_CASE("the tests give the same before a shader and after it") {
+  on_every_device([](TestDevice& device) {
+    for (const VkSampleCountFlagBits samples : {VK_SAMPLE_COUNT_1_BIT, VK_SAMPLE_COUNT_4_BIT}) {
+      const auto draw_with = [&](const std::string& statement) {
+        Canvas canvas(device,
+                      {.width = 37, .height = 9, .depth_stencil = VK_FORMAT_D32_SFLOAT_S8_UINT, .samples = samples});
+        const VkStencilOpState counts{VK_STENCIL_OP_ZERO,
+                                      VK_STENCIL_OP_INCREMENT_AND_WRAP,
+                                      VK_STENCIL_OP_INVERT,
+                                      VK_COMPARE_OP_NOT_EQUAL,
+                                      3,
+                                      0xff,
+                                      2};
+        Drawing drawing{
+            .positions = {},
+            .fragment = "layout(location = 0) out vec4 color; void main() { color = vec4(1); " + statement + " }",
+            .state = {.depth_test = VK_COMPARE_OP_LESS,
+                      .stencil = counts,
+                      .blends = {blend(VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE)}}};
+        for (int i = 0; i < 90; ++i) drawing.positions.push_back(canvas.at(i * i % 41, i * 7 % 11, i * 5 % 17 / 17.0F));
+        canvas.draw(drawing);
+        return canvas.pixels();
+      };
+      const std::vector<Vec4> early = draw_with("");
+      CHECK(std::ranges::max(early, {}, &Vec4::x).x > 1);
+      CHECK(draw_with("if (gl_FragCoord.x > 99) discard;") == early);
+      if (samples == VK_SAMPLE_COUNT_1_BIT) CHECK(draw_with("gl_FragDepth = gl_FragCoord.z;") == early);
     }
   });
 }
