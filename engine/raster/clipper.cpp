@@ -128,13 +128,32 @@ class Clipper {
   std::array<ClipVertex, Polygon::max_corners> corners_;
 };
 
+// Much of a scene is out of sight, and this spares it the clipper. Points and lines have a width, and so may reach in
+// from beside the view volume.
+bool is_out_of_sight(Vertices vertices, const RasterState& state) {
+  Int4 below = ~Int4{};
+  Int4 above = below;
+  for (const Row* vertex : vertices) {
+    const auto position = load<Float4>(vertex + StageInterface::position_row);
+    below &= position < Float4{-1, -1, 0, 0} * position[3];
+    above &= position > position[3];
+  }
+  const bool fills = vertices.size() == 3 && state.polygon_mode == VK_POLYGON_MODE_FILL;
+  const uint32_t axes = (fills ? 0b0011 : 0) | (state.clamps_depth ? 0 : 0b0100) | 0b1000;
+  return (signs(below | above) & axes) != 0;
+}
+
 }  // namespace
 
 Polygon clip(Vertices vertices, const DrawSetup& setup) {
   Polygon polygon;
   for (const Row* vertex : vertices) {
     const auto position = load<WindowPosition>(vertex);
-    if (position.x == WindowPosition::outside) return Clipper(vertices, setup).run();
+    if (position.x == WindowPosition::outside) {
+      polygon.count = 0;
+      if (!is_out_of_sight(vertices, setup.state())) polygon = Clipper(vertices, setup).run();
+      break;
+    }
     polygon.storage[polygon.count] = {position, {polygon.count == 1 ? 1.0F : 0.0F, polygon.count == 2 ? 1.0F : 0.0F}};
     ++polygon.count;
   }
