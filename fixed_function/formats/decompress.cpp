@@ -1,5 +1,6 @@
 // Generates the decoding of compressed blocks, as the Khronos Data Format Specification describes them. BC1 to BC5
 // are decoded in whole vectors, with one rounding. BC6H and BC7 call a decoder of the host's for each lane.
+#include <bit>
 #include <cmath>
 
 #include "fixed_function/formats/bptc.h"
@@ -59,16 +60,56 @@ Int decode_channel(Generator& g, Int low, Int high, Int number, bool is_signed) 
   return fraction(value, 35.0F * static_cast<float>(greatest)).as<Int>();
 }
 
+// Filters read each texel several times, so a thread remembers what it has decoded. Blocks are known by their bits, and
+// so none can go stale.
+class DecodedTexels {
+ public:
+  uint64_t get(const BptcBlock& block, uint32_t number, Encoding encoding, bool is_signed) {
+    constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(block);
+    Entry& entry = entries_[(low * golden_ratio + high) * golden_ratio >> (64 - entry_bits)];
+    const Identity identity = {low, high, encoding, is_signed};
+    if (entry.identity != identity) {
+      entry.identity = identity;
+      entry.known = 0;
+    }
+    if (!(entry.known >> number & 1)) {
+      entry.texels[number] =
+          encoding == Encoding::bc7 ? decode_bc7(block, number) : decode_bc6h(block, number, is_signed);
+      entry.known |= 1U << number;
+    }
+    return entry.texels[number];
+  }
+
+ private:
+  static constexpr unsigned entry_bits = 8;
+
+  struct Identity {
+    uint64_t low;
+    uint64_t high;
+    Encoding encoding;
+    bool is_signed;
+
+    bool operator==(const Identity&) const = default;
+  };
+
+  struct Entry {
+    Identity identity;
+    uint32_t known;  // A bit for each texel.
+    std::array<uint64_t, 16> texels;
+  };
+
+  std::array<Entry, 1 << entry_bits> entries_ = {};
+};
+
 // The words are the block and the texel's number. The result is two words.
 void decode_lanes(uint64_t lanes, uint64_t encoding, uint64_t is_signed, uint32_t* rows) noexcept {
+  thread_local DecodedTexels decoded;
   for (size_t lane = 0; lane < lanes; ++lane) {
     if (rows[lane] == 0) continue;
     const auto word = [&](size_t i) -> uint32_t& { return rows[(1 + i) * lanes + lane]; };
     const BptcBlock block = {word(0), word(1), word(2), word(3)};
-    const uint32_t number = word(4) % 16;
-    const uint64_t texel = static_cast<Encoding>(encoding) == Encoding::bc7
-                               ? decode_bc7(block, number)
-                               : decode_bc6h(block, number, is_signed != 0);
+    const uint64_t texel = decoded.get(block, word(4) % 16, static_cast<Encoding>(encoding), is_signed != 0);
     word(0) = static_cast<uint32_t>(texel);
     word(1) = texel >> 32;
   }

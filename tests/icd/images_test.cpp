@@ -1,4 +1,5 @@
 // Images' formats and layouts, and the commands that move their texels.
+#include <algorithm>
 #include <bit>
 #include <numeric>
 #include <random>
@@ -278,6 +279,23 @@ TEST_CASE("blits decode random BC6H and BC7 blocks of every mode") {
       for (const uint16_t part : to.read<uint16_t>()) checksum = checksum * 31 + (part == 0x8000 ? 0 : part);
       CHECK(checksum == each.checksum);
     }
+  });
+}
+
+TEST_CASE("the same bits are decoded anew in each BPTC format") {
+  on_every_device([](TestDevice& device) {
+    const auto decoded = [&](VkFormat format) {
+      const Words block = {0xf234'5663, 0x9abc'def0, 0x0fed'cba9, 0x8765'4321};
+      const Image from = holding(device, {.format = format, .width = 4, .height = 4}, block);
+      const Image to = blank(device, {.format = VK_FORMAT_R16G16B16A16_SFLOAT, .width = 4, .height = 4});
+      blit(device, from, {}, far_corner(from), to, VK_FILTER_NEAREST);
+      return to.read<uint16_t>();
+    };
+    const auto is_negative = [](uint16_t half) { return half > 0x8000; };
+    CHECK(std::ranges::any_of(decoded(VK_FORMAT_BC6H_SFLOAT_BLOCK), is_negative));
+    CHECK(std::ranges::none_of(decoded(VK_FORMAT_BC6H_UFLOAT_BLOCK), is_negative));
+    // This block is of mode 0 in BC7, which has no alpha.
+    CHECK(decoded(VK_FORMAT_BC7_UNORM_BLOCK)[3] == 0x3c00);
   });
 }
 
