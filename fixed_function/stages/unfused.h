@@ -1,0 +1,15 @@
+// Prepares graphics shaders for a target that runs them apart from the fixed-function work.
+//
+// Such a shader keeps its system values, its derivatives, demote, is_helper and its operations on slots, and the target
+// keeps helper lanes from writing memory. Each store_output is outside all control flow, stores a word that is stored
+// nowhere else, and is wanted, whatever its flags. Words that are not stored may hold anything.
+//
+// A vertex shader stores locations, the position, the point size, the layer and the viewport. Its cull distances
+// follow its clip distances in the two clip_distance slots.
+//
+// A fragment shader reads locations that are dense from 0, and each either by load_input alone or by load_interpolated
+// alone. The position of the latter is the constant 0.5, the system value centroid_position or sample_position, or
+// else any offset; those two system values have no other use but that sample_position may be read as data. The shader
+// stores locations, dual_source, sample_mask, and Slot::depth: there component 0 is the depth and 3 the alpha for
+// coverage. Its info.runs_per_sample is final.
+#pragma once
