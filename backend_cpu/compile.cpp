@@ -5,6 +5,7 @@
 #include "backend_cpu/lower/passes.h"
 #include "backend_cpu/select/selection.h"
 #include "backend_cpu/x86/encoder.h"
+#include "codegen/line_table.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "support/error.h"
@@ -29,16 +30,6 @@ void lower_to_batches(ir::Shader& shader, const BatchPlan& plan, const ir::AluOp
   passes.run("remove_dead_code", shader, [&] { return remove_dead_code(shader, impl); });
 }
 
-std::vector<codegen::LineEntry> line_table(const ir::Shader& shader, const EncodedProgram& encoded) {
-  std::vector<codegen::LineEntry> lines;
-  for (const auto& [offset, id] : encoded.locations) {
-    const ir::SourceLocation& location = shader.locations[static_cast<size_t>(id)];
-    if (!lines.empty() && lines.back().file == location.file && lines.back().line == location.line) continue;
-    lines.push_back({offset, location.file, location.line});
-  }
-  return lines;
-}
-
 codegen::Binary package(const ir::Shader& shader, const BatchPlan& plan, const codegen::Allocation& allocation,
                         EncodedProgram encoded) {
   const Parameters parameters = {
@@ -58,7 +49,7 @@ codegen::Binary package(const ir::Shader& shader, const BatchPlan& plan, const c
       .workgroup_size = shader.info.workgroup_size,
       .source_name = shader.source_name,
       .files = shader.files,
-      .lines = line_table(shader, encoded),
+      .lines = codegen::line_table(shader, encoded.locations),
       .statistics = {{"instructions", encoded.instructions},
                      {"code_bytes", code_bytes},
                      {"execution_width", plan.lanes()},

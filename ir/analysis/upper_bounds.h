@@ -17,7 +17,7 @@ class UpperBounds {
   uint32_t operator[](const Instr& value) const { return value.is_constant() ? value.literal() : bounds_[value.id]; }
 
  private:
-  uint64_t derive(const Instr& instr, uint32_t lanes) const;
+  uint64_t derive(const Instr& instr) const;
 
   std::vector<uint32_t> bounds_;
 };

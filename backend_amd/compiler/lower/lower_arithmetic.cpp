@@ -1,0 +1,140 @@
+// The arithmetic that RDNA3 builds from its approximate reciprocals and roots, and what it does only in 32 bits.
+#include "backend_amd/compiler/lower/passes.h"
+#include "ir/evaluate.h"
+#include "ir/passes/lower/alu/terms.h"
+#include "ir/passes/rewrite.h"
+
+namespace scoria::amd {
+namespace {
+
+using namespace ir;
+using namespace ir::alu;
+
+// The hardware's own instruction, which selection gives to what is not exact.
+Float approximate(Op op, Float a, Value second = nullptr) {
+  Builder& b = a.e->builder();
+  b.exact = false;
+  const auto result = a.apply<Float>(op, a.bits(), second);
+  b.exact = true;
+  return result;
+}
+
+// After Rodeheffer, "Software Integer Division" (2008). The reciprocal is scaled to be a little short of 2^32 / y,
+// and one Newton step leaves a quotient that is short by at most 2.
+Int quotient(Int x, Int divisor) {
+  const Int y = binary(Op::umax, divisor, 1);
+  const auto real = y.apply<Float>(Op::u2f, 32);
+  auto inverse = (approximate(Op::fdiv, literal_like(real, 1), real.value) * (0x1p32 - 512)).apply<Int>(Op::f2u, 32);
+  inverse = inverse + binary(Op::umul_high, inverse, unary(Op::ineg, y) * inverse);
+  Int result = binary(Op::umul_high, x, inverse);
+  Int rest = x - result * y;
+  for (int step = 0; step < 2; ++step) {
+    const Bool done = rest < y;
+    result = select(done, result, result + 1);
+    rest = select(done, rest, rest - y);
+  }
+  return result;
+}
+
+// The instruction is within one unit and flushes denormals. The signs of two residues choose among its neighbours.
+Float rounded_root_32(Float number) {
+  const Bool tiny = number < 0x1p-96;
+  const Float x = select(tiny, number * 0x1p32, number);
+  const Float near = approximate(Op::fsqrt, x);
+  const auto below = (near.as<Int>() - 1).as<Float>();
+  const auto above = (near.as<Int>() + 1).as<Float>();
+  const auto residue = [&](Float neighbour) { return fma(unary(Op::fneg, neighbour), near, x); };
+  const Float zero = literal_like(x, 0);
+  const Float root =
+      select(zero < residue(above), above, select(zero.apply<Bool>(Op::fge, 1, residue(below).value), below, near));
+  return select(tiny, root * 0x1p-16, root);
+}
+
+// One step of Goldschmidt's iteration from the reciprocal root, then two of Newton's.
+Float rounded_root_64(Float number) {
+  const Bool tiny = number < 0x1p-767;
+  const Float x = select(tiny, number * 0x1p256, number);
+  const Float inverse = unary(Op::frsq, x);
+  Float root = x * inverse;
+  Float half_inverse = inverse * 0.5;
+  const Float error = fma(unary(Op::fneg, half_inverse), root, 0.5);
+  root = fma(root, error, root);
+  half_inverse = fma(half_inverse, error, half_inverse);
+  for (int step = 0; step < 2; ++step) root = fma(fma(unary(Op::fneg, root), root, x), half_inverse, root);
+  const auto is_own_root = x.apply<Bool>(Op::feq, 1, (x * 0.5).value);  // Zero or infinite.
+  return select(is_own_root, x, select(tiny, root * 0x1p-128, root));
+}
+
+Int signed_half(Int half) { return shift(Op::ishr, half << 16, 16); }
+
+Int packed_part(Op op, Int a, Int b, Int whole_a) {
+  switch (op) {
+    case Op::iadd_16x2: return a + b;
+    case Op::isub_16x2: return a - b;
+    case Op::imul_16x2: return a * b;
+    case Op::umul_high_16x2: return a * b >> 16;
+    case Op::imul_round_16x2: return (signed_half(a) * signed_half(b) + 0x4000) >> 15;
+    case Op::umin_16x2: return binary(Op::umin, a, b);
+    case Op::uadd_sat_8x4: return binary(Op::umin, a + b, 0xff);
+    case Op::usub_sat_8x4: return a - binary(Op::umin, a, b);
+    default: return select(b < 0x80, whole_a >> (b << 3), literal_like(a, 0));
+  }
+}
+
+Int unpacked(Op op, Int a, Int b) {
+  if (op == Op::merge_16x2) return (a & 0xffff) | (b & 0xffff0000);
+  if (op == Op::idot_16x2) return signed_half(a) * signed_half(b) + shift(Op::ishr, a, 16) * shift(Op::ishr, b, 16);
+  const unsigned bits = info(op).name.ends_with("8x4") ? 8 : 16;
+  const uint64_t mask = bit_mask(bits);
+  Int result = literal_like(a, 0);
+  for (unsigned at = 0; at < 32; at += bits) {
+    result = result | (packed_part(op, a >> at & mask, b >> at & mask, a) & mask) << at;
+  }
+  return result;
+}
+
+Value widen_subgroup_operation(Builder& b, const Instr& instr) {
+  const bool reduces = info(instr.op).immediates[0] == Imm::reduce_op;
+  if (instr.bits >= 32 || (!reduces && instr.bits != 1)) return nullptr;
+  const Op combine = reduces ? static_cast<Op>(instr.get(Imm::reduce_op)) : Op::ior;
+  const Op resize = is_float_arithmetic(combine)                 ? Op::f2f
+                    : combine == Op::imin || combine == Op::imax ? Op::i2i
+                                                                 : Op::u2u;
+  const auto widen = [&](Value value) {
+    return value->bits == 1 ? b.select(value, b.u32(1), b.u32(0)) : b.convert(resize, 32, value);
+  };
+  const std::array operands = {widen(instr.operand(0)), instr.operands.size() > 1 ? instr.operand(1) : nullptr};
+  Value wide = b.emit(instr.op, 32, std::span(operands).first(instr.operands.size()), instr.immediates);
+  // The wide identity does not narrow to the narrow one.
+  if (instr.op == Op::exclusive_scan && resize == Op::i2i) {
+    wide = b.alu(combine, wide, widen(b.constant(instr.bits, reduction_identity(combine, instr.bits))));
+  }
+  return instr.bits == 1 ? b.ine(wide, b.u32(0)) : b.convert(resize, instr.bits, wide);
+}
+
+}  // namespace
+
+bool lower_arithmetic(Shader& shader, Impl& impl) {
+  const AluOptions nothing_missing;
+  return replace_each(shader, impl, [&](Builder& b, Instr& instr) -> Value {
+    b.exact = true;
+    Expander e(b, nothing_missing);
+    const auto term = [&](size_t index) { return Term{&e, instr.operand(index)}; };
+    switch (instr.op) {
+      case Op::udiv: return quotient({term(0)}, {term(1)}).value;
+      case Op::fsqrt:
+        if (instr.bits == 64) return rounded_root_64({term(0)}).value;
+        return instr.exact ? rounded_root_32({term(0)}).value : nullptr;
+      case Op::read_first:
+      case Op::read_lane:
+      case Op::shuffle:
+      case Op::reduce:
+      case Op::inclusive_scan:
+      case Op::exclusive_scan: return widen_subgroup_operation(b, instr);
+      default:
+        return info(instr.op).signature == Signature::packed ? unpacked(instr.op, {term(0)}, {term(1)}).value : nullptr;
+    }
+  });
+}
+
+}  // namespace scoria::amd
