@@ -26,7 +26,7 @@ struct Decoded {
   unsigned dwords = 0;
 };
 
-// The instruction at the start of `code`. There is none unless encode() would give exactly these bits for it.
+// The instruction at the start of `code`. There is none unless encode() would give these bits for it.
 std::optional<Decoded> decode(std::span<const uint32_t> code, unsigned wave_size);
 
 }  // namespace scoria::amd

@@ -89,7 +89,7 @@ inline constexpr uint8_t mrt0 = 0, mrtz = 8, pos0 = 12, prim = 20, dual_src_blen
 //   exp                 four components                           target
 //
 // An atomic outside LDS has a dst exactly if `glc` is set; for buffers and images it must be the data's register.
-// For compare-and-swap, the new value comes first and then the comparand.
+// For compare-and-swap, the new value comes first and then the comparand, and dst has only the old value.
 // An image's addresses are consecutive VGPRs from src[0], or, if src[4] is given, are src[0] and src[4] to src[7],
 // where the last holds all that remain.
 struct Instruction {

@@ -22,12 +22,12 @@ enum class Format : uint8_t {
 
 // `b` is unsigned or just bits. A mask has a bit for each lane: one SGPR in wave32, two in wave64.
 enum class Type : uint8_t {
-  none, b8, i8, b16, i16, f16, b16x2, f16x2, b32, i32, f32, b64, i64, f64, b96, b128, b256, b512, mask,
+  none, b8, i8, b16, i16, f16, b16x2, i16x2, f16x2, b32, i32, f32, b64, i64, f64, b96, b128, b256, b512, mask,
 };
 // clang-format on
 
 constexpr unsigned size_in_bytes(Type type) {
-  constexpr std::array<uint8_t, 19> sizes = {0, 1, 1, 2, 2, 2, 4, 4, 4, 4, 4, 8, 8, 8, 12, 16, 32, 64, 0};
+  constexpr std::array<uint8_t, 20> sizes = {0, 1, 1, 2, 2, 2, 4, 4, 4, 4, 4, 4, 8, 8, 8, 12, 16, 32, 64, 0};
   return sizes[static_cast<size_t>(type)];
 }
 constexpr bool is_float(Type t) { return t == Type::f16 || t == Type::f16x2 || t == Type::f32 || t == Type::f64; }
@@ -44,42 +44,45 @@ using Traits = uint64_t;
 namespace trait {
 enum : Traits {
   // Operands that the instruction does not name. Vector instructions read exec without saying so.
-  reads_scc = 1 << 0,
-  writes_scc = 1 << 1,
-  reads_exec = 1 << 2,
-  writes_exec = 1 << 3,
-  reads_vcc = 1 << 4,
-  reads_m0 = 1 << 5,
-  reads_dst = 1 << 6,
-  branches = 1 << 7,
+  reads_scc = 1ULL << 0,
+  writes_scc = 1ULL << 1,
+  reads_exec = 1ULL << 2,
+  writes_exec = 1ULL << 3,
+  reads_vcc = 1ULL << 4,
+  reads_m0 = 1ULL << 5,
+  reads_dst = 1ULL << 6,
+  branches = 1ULL << 7,
 
   // The vector ALU.
-  carries = 1 << 8,  // It also writes a mask, Instruction::carry.
-  transcendental = 1 << 9,
-  short_only = 1 << 10,      // It has no vop3 form.
-  no_dpp = 1 << 11,          // Nor has anything with a 64-bit operand.
-  saturates = 1 << 12,       // An integer instruction that takes `clamp`.
-  selects_halves = 1 << 13,  // It takes `op_sel`, as all of vop3p does.
+  carries = 1ULL << 8,  // It also writes a mask, Instruction::carry.
+  transcendental = 1ULL << 9,
+  short_only = 1ULL << 10,      // It has no vop3 form.
+  no_dpp = 1ULL << 11,          // Nor has anything with a 64-bit operand.
+  mixed = 1ULL << 12,           // v_fma_mix*: op_sel_hi makes a source f16.
+  literal_src1 = 1ULL << 13,    // v_fmamk
+  literal_src2 = 1ULL << 14,    // v_fmaak
+  saturates = 1ULL << 15,       // An integer instruction that takes `clamp`.
+  selects_halves = 1ULL << 16,  // It takes `op_sel`, as all of vop3p does.
 
   // Memory.
-  loads = 1 << 14,
-  stores = 1 << 15,
-  formatted = 1 << 16,
-  low_half = 1 << 17,  // It moves 16 bits of the register, and leaves the others.
-  high_half = 1 << 18,
-  two_addresses = 1 << 19,
-  stride64 = 1 << 20,
+  loads = 1ULL << 17,
+  stores = 1ULL << 18,
+  formatted = 1ULL << 19,
+  low_half = 1ULL << 20,  // It moves 16 bits of the register, and leaves the others.
+  high_half = 1ULL << 21,
+  two_addresses = 1ULL << 22,
+  stride64 = 1ULL << 23,
 
   // Images. The addresses come in this order: offset, bias, compare, gradients, coordinates, lod or min lod.
-  samples = 1 << 21,  // It has a sampler.
-  gathers = 1 << 22,
-  has_offset = 1 << 23,
-  has_bias = 1 << 24,
-  has_compare = 1 << 25,
-  has_gradients = 1 << 26,
-  has_lod = 1 << 27,  // An integer level, if it has no sampler.
-  has_min_lod = 1 << 28,
-  lod_zero = 1 << 29,
+  samples = 1ULL << 24,  // It has a sampler.
+  gathers = 1ULL << 25,
+  has_offset = 1ULL << 26,
+  has_bias = 1ULL << 27,
+  has_compare = 1ULL << 28,
+  has_gradients = 1ULL << 29,
+  has_lod = 1ULL << 30,  // An integer level, if it has no sampler.
+  has_min_lod = 1ULL << 31,
+  lod_zero = 1ULL << 32,
 };
 inline constexpr unsigned atomic_shift = 56;
 constexpr Traits atomic(Atomic operation) { return static_cast<Traits>(operation) << atomic_shift; }

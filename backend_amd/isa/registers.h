@@ -15,6 +15,11 @@ unsigned image_address_count(const Instruction& instruction);
 // The register that holds the image address of that index.
 Operand image_address(const Instruction& instruction, unsigned index);
 
+// What may stand in a place. `scalar` is a scalar register, and `uniform` is that or a constant.
+enum class OperandClass : uint8_t { vgpr, scalar, uniform, any };
+OperandClass dst_class(const Instruction& instruction);
+OperandClass src_class(const Instruction& instruction, unsigned slot);
+
 // Consecutive registers, numbered as Operand::code does.
 struct RegisterRange {
   uint16_t first = 0;

@@ -1,0 +1,1 @@
+scoria_test(amd_isa scoria_backend_amd scoria_llvm_mc)

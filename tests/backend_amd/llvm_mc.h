@@ -1,0 +1,21 @@
+// LLVM's assembler and disassembler for gfx1100. Each call starts a process, and throws what that complains of.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scoria::amd {
+
+// Labels may be used.
+std::vector<uint32_t> llvm_assemble(std::string_view text, unsigned wave_size);
+
+// A line for each instruction, with no indentation: what disassemble() should give.
+std::string llvm_disassemble(std::span<const uint32_t> code, unsigned wave_size);
+
+// The contents of a section of an ELF file. It is empty if there is no such section.
+std::string_view elf_section(std::string_view file, std::string_view name);
+
+}  // namespace scoria::amd
