@@ -111,7 +111,7 @@ void run_lanes(const Texture& t, const Rows& rows) {
 
 SamplerState normalize_sampler(SamplerState sampler, const TextureKey& key) {
   const ir::ImageOperation operation = key.operation;
-  if (!operation.uses_sampler()) return {};
+  if (!operation.uses_sampler()) return SamplerState{};
   const ImageDimension dimension = operation.dimension;
   if (dimension != ImageDimension::three) sampler.address_w = AddressMode::clamp_to_edge;
   if (dimension == ImageDimension::one || dimension == ImageDimension::cube) sampler.address_v = sampler.address_w;
@@ -143,7 +143,7 @@ TextureKey normalize(TextureKey key) {
   const bool reads_levels = operation.uses_sampler() ? key.sampler.mip_filter != MipFilter::first_level_only
                                                      : ir::ImageOperands(operation).level.count != 0;
   const bool has_mipmaps = key.view.has_mipmaps && reads_levels;
-  if (operation.compares) key.view = {.format = key.view.format, .is_padded = key.view.is_padded};
+  if (operation.compares) key.view = ViewState{.format = key.view.format, .is_padded = key.view.is_padded};
   key.view.has_mipmaps = has_mipmaps;
   operation.texel_type = operation.narrow_texels = 0;
   if (operation.compares) operation.gathered_component = 0;

@@ -54,11 +54,11 @@ ViewState state_of(const VkComponentMapping& mapping) {
     if (swizzle >= sources.size()) fail(ErrorKind::invalid_input, "a view has an unknown component swizzle");
     return sources[swizzle];
   };
-  return {.red = source(mapping.r, Swizzle::red),
-          .green = source(mapping.g, Swizzle::green),
-          .blue = source(mapping.b, Swizzle::blue),
-          .alpha = source(mapping.a, Swizzle::alpha),
-          .is_padded = 1};
+  return ViewState{.red = source(mapping.r, Swizzle::red),
+                   .green = source(mapping.g, Swizzle::green),
+                   .blue = source(mapping.b, Swizzle::blue),
+                   .alpha = source(mapping.a, Swizzle::alpha),
+                   .is_padded = 1};
 }
 
 // Shaders see the first of the view's aspects.

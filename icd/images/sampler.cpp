@@ -22,7 +22,7 @@ SamplerState state_of(const VkSamplerCreateInfo& info) {
   const auto* reduction = find_extension<const VkSamplerReductionModeCreateInfo>(
       info, VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO);
   const auto address = [](uint32_t mode) { return checked(mode, AddressMode::mirror_clamp_to_edge, "address mode"); };
-  return {
+  return SamplerState{
       .mag_filter = checked(info.magFilter, Filter::linear, "magFilter"),
       .min_filter = checked(info.minFilter, Filter::linear, "minFilter"),
       .mip_filter = checked(info.mipmapMode, MipFilter::linear, "mipmapMode"),

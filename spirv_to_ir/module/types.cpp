@@ -43,9 +43,9 @@ Type image_type(Context& context, const Instruction& in) {
   Type type = handle_type(Kind::image, 32);
   type.element = &context.type(in[1]);
   type.dimension = static_cast<spv::Dim>(in[2]);
-  type.image = {.arrayed = in[4] != 0,
-                .multisampled = in[5] != 0,
-                .texel_type = static_cast<uint32_t>(type.element->scalar_type())};
+  type.image = ir::ImageOperation{.arrayed = in[4] != 0,
+                                  .multisampled = in[5] != 0,
+                                  .texel_type = static_cast<uint32_t>(type.element->scalar_type())};
   return type;
 }
 

@@ -78,7 +78,8 @@ struct Type {
   const Decorations* decorations = nullptr;
   // Of an image or a sampled image.
   spv::Dim dimension = spv::Dim::Dim2D;
-  ir::ImageOperation image;  // What the type says about every operation on it, but for the dimension.
+  // What the type says about every operation on it, but for the dimension.
+  ir::ImageOperation image = ir::ImageOperation();
 
   bool is_handle() const { return kind >= Kind::image && kind <= Kind::sampled_image; }
   bool is_scalar() const { return kind == scalar_kind && bits != 0; }

@@ -74,7 +74,7 @@ class Trial {
   explicit Trial(uint32_t seed) : random_(seed), operation(choose_operation()), image(choose_image()) {
     const auto address = [&] { return static_cast<AddressMode>(below(5)); };
     const auto filter = [&] { return one_in(4) ? Filter::nearest : Filter::linear; };
-    state = {filter(), filter(), static_cast<MipFilter>(below(2)), address(), address(), address()};
+    state = SamplerState{filter(), filter(), static_cast<MipFilter>(below(2)), address(), address(), address()};
     if (one_in(5) && !operation.compares && !is_cube() && !is_gather())
       state.reduction = static_cast<Reduction>(1 + below(2));
     state.comparison = static_cast<Comparison>(below(8));
@@ -236,7 +236,7 @@ TEST_CASE("filtering a white texture gives exactly 1, however many texels it mix
     TestImage image(format, {19, 13, 1}, 5, false);
     image.fill([] { return 1.0; });
     const engine::TextureSampler sampler(trilinear, {.max_lod = 1000, .anisotropy = 16});
-    Call call({.action = ImageAction::sample_gradient}, 64);
+    Call call(ImageOperation{.action = ImageAction::sample_gradient}, 64);
     for (uint32_t lane = 0; lane < 64; ++lane)
       call.set(lane, {.at = {lane * 0.0371, lane * 0.113}, .gradients = {{{lane * 0.03}, {0, 0.1}}}});
     call.run(unit.view(image), &sampler);
@@ -250,7 +250,7 @@ TEST_CASE("each sRGB byte is filtered as its linear value") {
   for (uint32_t x = 0; x < 256; ++x) *image.at(0, x, 0, 0) = static_cast<std::byte>(x);
   const engine::TextureSampler sampler(trilinear, every_level);
   for (uint32_t x = 0; x < 256; ++x) {
-    Call call({.action = ImageAction::sample_level}, 8);
+    Call call(ImageOperation{.action = ImageAction::sample_level}, 8);
     call.set(0, {.at = {(x + 0.5) / 256}});
     call.run(unit.view(image), &sampler);
     REQUIRE(std::abs(call.result(0, 0) - image.texel(0, x, 0, 0)[0]) < 0.0001);
@@ -267,7 +267,7 @@ TEST_CASE("an anisotropic filter blurs along the long axis only") {
     std::memcpy(image.at(0, i % 16, i / 16, 0), stripes.data(), stripes.size());
   }
   const auto sample = [&](ImageAction action, float anisotropy) {
-    Call call({.action = action}, 8);
+    Call call(ImageOperation{.action = action}, 8);
     for (uint32_t lane = 0; lane < 4; ++lane)
       call.set(lane, {.at = {(0.5 + 8 * (lane & 1)) / 16, (1.5 + (lane >> 1)) / 16}});
     const engine::TextureSampler sampler(trilinear, {.max_lod = 1000, .anisotropy = anisotropy});
@@ -295,7 +295,7 @@ TEST_CASE("stores and loads reach dense and scattered texels, and none outside t
       return x >= 0 && x < 11 && y >= 0 && y < 3 && z < 2;
     };
     const auto prepare = [&](ImageAction action) {
-      Call call({.action = action, .arrayed = 1}, 32);
+      Call call(ImageOperation{.action = action, .arrayed = 1}, 32);
       for (int lane = 0; lane < 32; ++lane) call.set({0, 3}, lane, place(lane));
       return call;
     };
@@ -330,7 +330,7 @@ TEST_CASE("a routine that cannot be compiled gives zeros, and its cause is told 
   const engine::TextureView view(unit, image.levels, ViewState());
   const engine::TextureSampler sampler(trilinear, every_level);
   for (int i = 0; i < 2; ++i) {
-    Call call({.action = ImageAction::sample_level});
+    Call call(ImageOperation{.action = ImageAction::sample_level});
     call.set(5, {.at = {0.5, 0.5}});
     call.run(view, &sampler);
     CHECK(call.word(0, 5) == 0);
