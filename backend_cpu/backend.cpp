@@ -5,7 +5,8 @@
 #include "backend_cpu/compile.h"
 #include "backend_cpu/loader.h"
 #include "backend_cpu/x86/disassembler.h"
-#include "backend_cpu/x86/host.h"
+#include "codegen/descriptions.h"
+#include "codegen/host_processor.h"
 #include "codegen/texture_descriptor.h"
 
 namespace scoria::cpu {
@@ -22,16 +23,16 @@ ir::AluOptions missing_operations() {
 class CpuBackend final : public codegen::Backend {
  public:
   const codegen::TargetInfo& info() const override { return info_; }
-  std::optional<std::string> why_unavailable() const override { return why_host_cannot_run(); }
+  std::optional<std::string> why_unavailable() const override { return codegen::why_host_cannot_run(); }
 
   void write_buffer_descriptor(std::byte* descriptor, codegen::MemoryRange buffer) const override {
     std::memcpy(descriptor, &buffer, sizeof buffer);
   }
-  void write_view_descriptor(std::byte* descriptor, const codegen::TextureHeader* view) const override {
-    reinterpret_cast<codegen::TextureDescriptor*>(descriptor)->view = view;
+  void write_view_descriptor(std::byte* descriptor, const codegen::ViewDescription* view) const override {
+    reinterpret_cast<codegen::TextureDescriptor*>(descriptor)->view = view ? view->texture : nullptr;
   }
-  void write_sampler_descriptor(std::byte* descriptor, const void* sampler) const override {
-    reinterpret_cast<codegen::TextureDescriptor*>(descriptor)->sampler = sampler;
+  void write_sampler_descriptor(std::byte* descriptor, const codegen::SamplerDescription* sampler) const override {
+    reinterpret_cast<codegen::TextureDescriptor*>(descriptor)->sampler = sampler ? sampler->sampler : nullptr;
   }
 
   codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes) const override {

@@ -1,1 +1,2 @@
-scoria_library(codegen scoria_ir)
+find_package(Vulkan REQUIRED)
+scoria_library(codegen scoria_ir Vulkan::Headers)

@@ -13,6 +13,10 @@ std::string_view describe_statistic(std::string_view name) {
       {"reloads", "Reads of a spill slot"},
       {"shared_bytes", "Bytes of shared memory for each workgroup"},
       {"private_bytes", "Bytes of private memory for each invocation"},
+      {"vgprs", "Vector registers of each invocation"},
+      {"sgprs", "Scalar registers of each wave"},
+      {"scratch_bytes", "Bytes of scratch memory for each invocation: its private memory and spills"},
+      {"waves_per_simd", "Waves that fit in one SIMD unit at a time, by their registers and shared memory"},
   };
   for (const auto& [known, description] : descriptions) {
     if (known == name) return description;

@@ -18,7 +18,9 @@ class PassRunner;
 
 namespace scoria::codegen {
 
-struct TextureHeader;
+class EmulatedTarget;
+struct SamplerDescription;
+struct ViewDescription;
 
 struct TargetInfo {
   std::string_view name;         // As in SCORIA_DEVICE.
@@ -41,9 +43,11 @@ class Backend {
   // Why this host cannot run the target's code, if it cannot. Compiling works on any host.
   virtual std::optional<std::string> why_unavailable() const = 0;
   virtual void write_buffer_descriptor(std::byte* descriptor, MemoryRange buffer) const = 0;
-  // Each writes its own part of a texture descriptor, from one of the engine's objects or null.
-  virtual void write_view_descriptor(std::byte* descriptor, const TextureHeader* view) const = 0;
-  virtual void write_sampler_descriptor(std::byte* descriptor, const void* sampler) const = 0;
+  // Each writes its own part of a texture descriptor, or a null one's.
+  virtual void write_view_descriptor(std::byte* descriptor, const ViewDescription* view) const = 0;
+  virtual void write_sampler_descriptor(std::byte* descriptor, const SamplerDescription* sampler) const = 0;
+  // Null if the host runs the code itself.
+  virtual const EmulatedTarget* emulation() const { return nullptr; }
 
   // Takes a shader at the end of the pipeline's lowering, and changes it further by passes of its own.
   virtual Binary compile(ir::Shader& shader, ir::PassRunner& passes) const = 0;

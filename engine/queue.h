@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "engine/counter.h"
+#include "engine/emulation/host.h"
 #include "engine/notifier.h"
 #include "engine/routines.h"
 #include "engine/textures/texture_unit.h"
@@ -58,6 +59,7 @@ class Queue {
   // Only for the commands that are running. It is made when first needed.
   Rasterizer& rasterizer();
   TextureUnit& texture_unit() { return texture_unit_; }
+  EmulationHost& emulation_host() { return emulation_host_; }
 
   // Never blocks.
   void submit(Batch batch);
@@ -80,6 +82,7 @@ class Queue {
   Clock::duration spin_;
   Routines routines_;
   TextureUnit texture_unit_{routines_, [this](const char* cause) { lose(cause); }};
+  EmulationHost emulation_host_{texture_unit_};
   WorkerPool workers_;
   std::unique_ptr<Rasterizer> rasterizer_;
 

@@ -17,9 +17,12 @@ struct Range {
 class Generator {
  public:
   // What `target` lacks is expanded as it is built.
-  Generator(ir::Builder& builder, const ir::AluOptions& target) : expander_(builder, target) { builder.exact = true; }
+  Generator(ir::Builder& builder, const ir::AluOptions& target) : expander_(builder, target), target_(target) {
+    builder.exact = true;
+  }
 
   ir::Builder& builder() const { return expander_.builder(); }
+  const ir::AluOptions& target() const { return target_; }
   uint32_t lanes() const { return builder().shader().info.subgroup_size; }
 
   template <typename T>
@@ -95,6 +98,7 @@ class Generator {
 
  private:
   ir::alu::Expander expander_;
+  const ir::AluOptions& target_;
 };
 
 }  // namespace scoria::fixed_function

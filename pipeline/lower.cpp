@@ -4,13 +4,16 @@
 
 #include <bit>
 
+#include "codegen/emulation.h"
 #include "fixed_function/formats/format.h"
 #include "fixed_function/stages/fuse.h"
+#include "fixed_function/stages/unfused.h"
 #include "ir/passes/io/passes.h"
 #include "ir/passes/io/slot_passes.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "pipeline/options.h"
+#include "pipeline/registry.h"
 #include "support/bits.h"
 
 // Runs a pass under its own name, on `shader` and any further arguments.
@@ -64,10 +67,10 @@ void trim_outputs(ir::Shader& shader, const ir::Shader* consumer, const Graphics
   if (RUN(remove_unread_outputs, impl, consumer) || killed) sweep(shader, runner);
 }
 
-uint32_t pack(ir::Shader& producer, ir::Shader& consumer, ir::PassRunner& runner) {
+uint32_t pack(ir::Shader& producer, ir::Shader& consumer, bool flat_apart, ir::PassRunner& runner) {
   uint32_t locations = 0;
   runner.run("pack_varyings", consumer, [&] {
-    locations = ir::pack_varyings(producer, consumer);
+    locations = ir::pack_varyings(producer, consumer, flat_apart);
     return true;
   });
   runner.run("pack_varyings", producer, [] { return true; });
@@ -80,7 +83,7 @@ bool does_nothing(const ir::Shader& shader) {
 }
 
 // Returns how many locations the fragment shader reads.
-uint32_t link(Shaders& shaders, const GraphicsState& state, ir::PassRunner& runner) {
+uint32_t link(Shaders& shaders, const GraphicsState& state, bool flat_apart, ir::PassRunner& runner) {
   for (size_t i = 1; i < shaders.size(); ++i) fold_inputs(*shaders[i], *shaders[i - 1], runner);
   const auto ends_in_fragment_stage = [&] { return shaders.back()->info.stage == ir::Stage::fragment; };
   if (shaders.size() > 1 && ends_in_fragment_stage() && does_nothing(*shaders.back())) shaders.pop_back();
@@ -89,10 +92,29 @@ uint32_t link(Shaders& shaders, const GraphicsState& state, ir::PassRunner& runn
   uint32_t varying_rows = 0;
   for (size_t i = shaders.size() - 1; i > 0; --i) {
     trim_outputs(*shaders[i - 1], shaders[i].get(), state, runner);
-    const uint32_t locations = pack(*shaders[i - 1], *shaders[i], runner);
+    const uint32_t locations = pack(*shaders[i - 1], *shaders[i], flat_apart, runner);
     if (shaders[i]->info.stage == ir::Stage::fragment) varying_rows = locations;
   }
   return varying_rows;
+}
+
+void leave_unfused(ir::Shader& shader, const GraphicsState& state, uint32_t varying_rows,
+                   const codegen::Backend& backend, fixed_function::StageInterface& interface, ir::PassRunner& runner) {
+  if (shader.info.stage == ir::Stage::fragment) {
+    runner.run("settle_fragment_outputs", shader,
+               [&] { return fixed_function::settle_fragment_outputs(shader, state.fragment, interface); });
+    return;
+  }
+  runner.run("settle_vertex_outputs", shader,
+             [&] { return fixed_function::settle_vertex_outputs(shader, varying_rows, interface); });
+  const codegen::TargetInfo& target = backend.info();
+  const auto [first_handle, first_stride] = backend.emulation()->emulation_info().vertex_fetch;
+  const fixed_function::VertexBuffers buffers = {first_handle, target.buffer_descriptor_size, first_stride};
+  const bool fetches = runner.run("lower_vertex_fetch", shader, [&] {
+    return fixed_function::lower_vertex_fetch(shader, state.vertex, buffers, target.lowering);
+  });
+  RUN(remove_dead_code, ir::get_entrypoint(shader));
+  if (fetches) RUN(merge_accesses, ir::get_entrypoint(shader));
 }
 
 }  // namespace
@@ -142,14 +164,20 @@ fixed_function::StageInterface lower_graphics_stages(Shaders& shaders, const Key
   if (shaders.back()->info.stage == ir::Stage::fragment) {
     apply_fragment_state(*shaders.back(), state, parse_options(key.options), runner);
   }
-  uint32_t varying_rows = link(shaders, state, runner);
+  const codegen::Backend& backend = find_backend(key.target);
+  // Hardware shades whole locations flat.
+  uint32_t varying_rows = link(shaders, state, backend.emulation() != nullptr, runner);
 
   fixed_function::StageInterface interface;
   for (const std::unique_ptr<ir::Shader>& stage : shaders) {
     ir::Shader& shader = *stage;
     lower_to_target(shader, key.bindings, target, runner);
-    if (shader.info.stage == ir::Stage::vertex) {
-      if (state.keeps_outputs) varying_rows = std::bit_width(shader.info.outputs_written & bit_mask(ir::max_locations));
+    if (shader.info.stage == ir::Stage::vertex && state.keeps_outputs) {
+      varying_rows = std::bit_width(shader.info.outputs_written & bit_mask(ir::max_locations));
+    }
+    if (backend.emulation()) {
+      leave_unfused(shader, state, varying_rows, backend, interface, runner);
+    } else if (shader.info.stage == ir::Stage::vertex) {
       runner.run("fuse_vertex_stage", shader, [&] {
         fixed_function::fuse_vertex_stage(shader, state.vertex, varying_rows, target.alu, interface);
         return true;

@@ -28,7 +28,7 @@ void lower_to_target(ir::Shader& shader, std::span<const ir::BindingLayout> bind
 void lower_shader(ir::Shader& shader, const Key& key, const ir::LoweringOptions& target, ir::PassRunner& runner);
 
 // Takes the shared forms. Applies the key's state, links them, lowers them to the target and fuses fixed function into
-// them. A fragment shader that has no effect is removed, unless it is the only stage.
+// them, unless the target is emulated. A fragment shader that has no effect is removed, unless it is the only stage.
 fixed_function::StageInterface lower_graphics_stages(Shaders& shaders, const Key& key,
                                                      const ir::LoweringOptions& target, ir::PassRunner& runner);
 

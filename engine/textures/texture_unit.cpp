@@ -43,7 +43,7 @@ TextureView::TextureView(TextureUnit& owner, std::span<const Surface> levels, Vi
                     .samples = levels[0].samples},
       unit(owner),
       state(view_state),
-      data{.address = levels[0].address, .last_level = level_count - 1} {
+      data{.address = std::ranges::min(levels, {}, &Surface::address).address, .last_level = level_count - 1} {
   state.format = levels[0].format;
   state.has_mipmaps = levels.size() > 1;
   std::ranges::transform(levels, data.levels.begin(), [&](const Surface& level) {
@@ -56,7 +56,7 @@ TextureView::TextureView(TextureUnit& owner, std::span<const Surface> levels, Vi
                      .sample_pitch = level.sample_pitch,
                      .samples = level.samples};
   });
-  data.size = data.levels[data.last_level].offset + reach(levels.back());
+  for (size_t i = 0; i < levels.size(); ++i) data.size = std::max(data.size, data.levels[i].offset + reach(levels[i]));
   data.levels[level_count] = data.levels[data.last_level];
 }
 

@@ -27,7 +27,7 @@ struct TextureSampler {
 };
 
 struct TextureView : codegen::TextureHeader {
-  // The levels lie in one allocation, in order. `view_state` has the swizzle and the padding, and they give the rest.
+  // The levels lie in one allocation. `view_state` has the swizzle and the padding, and they give the rest.
   TextureView(TextureUnit& owner, std::span<const fixed_function::Surface> levels,
               fixed_function::ViewState view_state);
 

@@ -68,7 +68,7 @@ inline constexpr uint32_t max_view_levels = 16;
 // A texel buffer is an image of one row.
 struct ViewData {
   std::byte* address = nullptr;
-  uint32_t size = 0;  // Up to the end of the last level's texels.
+  uint32_t size = 0;  // Up to the end of the texels.
   uint32_t last_level = 0;
   std::array<LevelData, max_view_levels> levels = {};  // The last is there twice.
 };

@@ -37,6 +37,9 @@ struct StageInterface {
   // The fragment function calls FragmentCall::late_tests. Otherwise it is given only samples that have passed.
   uint32_t tests_late = 0;
   uint32_t may_reject_early = 0;  // Even so, samples that are sure to fail the depth test need not be shaded.
+  // Only for a fragment shader that is not fused.
+  uint32_t runs_per_sample = 0;
+  std::array<uint32_t, 2> output_rows = {};  // A bit for each ir::output_row that it writes.
 
   bool operator==(const StageInterface&) const = default;
 };

@@ -26,9 +26,13 @@ class FragmentInputs {
   Float varying_at_offset(const ir::Instr& load);
   Float position_of(Int sample, unsigned axis) const;
 
- private:
   using Point = std::array<Float, 2>;
   using Words = std::array<Float, 4>;
+  // The values of a Primitive's four planes, and the weights of vertices 1 and 2 that follow from those.
+  const Words& planes(ir::SamplePlace place);
+  Point weights(const Words& planes, ir::Interpolation interpolation) const;
+
+ private:
   // The loads from one slot that share their weights.
   using GroupKey = std::tuple<uint32_t, ir::Interpolation, ir::SamplePlace>;
   struct Group {
@@ -40,8 +44,6 @@ class FragmentInputs {
   Point position(ir::SamplePlace place) const;
   Point in_framebuffer(Point in_pixel) const;
   Words planes_at(std::span<const Int> primitives, Point place) const;
-  const Words& planes(ir::SamplePlace place);
-  Point weights(const Words& planes, ir::Interpolation interpolation) const;
   Words interpolate(const GroupKey& key, unsigned components);
 
   Generator& g_;

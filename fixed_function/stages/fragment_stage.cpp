@@ -145,17 +145,11 @@ class Invocations {
 class FragmentStage {
  public:
   FragmentStage(ir::Shader& shader, const FragmentState& state, const ir::AluOptions& target)
-      : shader_(shader), state_(state), body_(shader, target), g_(body_.generator()), effects_(body_.code()) {
-    // The sample mask that a shader reads is the coverage before the tests.
-    const bool sees_failed_samples = effects_.writes_memory || (effects_.reads_mask && state.samples > 1);
-    const bool drops_samples = effects_.demotes || effects_.writes_mask || state.alpha_to_coverage != 0;
-    tests_late_ = !shader.info.early_fragment_tests && (drops_samples || effects_.writes_depth || sees_failed_samples);
-    may_reject_early_ = tests_late_ && !effects_.writes_depth && !sees_failed_samples;
-  }
+      : shader_(shader), state_(state), body_(shader, target), g_(body_.generator()), effects_(body_.code()) {}
 
   void build(StageInterface& interface) {
-    interface.tests_late = tests_late_;
-    interface.may_reject_early = may_reject_early_;
+    plan_tests(shader_, state_, interface);
+    tests_late_ = interface.tests_late != 0;
     const Int first = pointer(offsetof(FragmentCall, quads));
     const Int end = pointer(offsetof(FragmentCall, quads_end));
     g_.repeat(first, end, g_.lanes() / 4 * sizeof(Quad), [&](Int quad) { take_step(QuadStep(g_, quad)); });
@@ -224,10 +218,19 @@ class FragmentStage {
   Generator& g_;
   Effects effects_;
   bool tests_late_ = false;
-  bool may_reject_early_ = false;
 };
 
 }  // namespace
+
+void plan_tests(const ir::Shader& shader, const FragmentState& state, StageInterface& interface) {
+  const Effects effects(get_entrypoint(shader).body);
+  // The sample mask that a shader reads is the coverage before the tests.
+  const bool sees_failed_samples = effects.writes_memory || (effects.reads_mask && state.samples > 1);
+  const bool drops_samples = effects.demotes || effects.writes_mask || state.alpha_to_coverage != 0;
+  interface.tests_late =
+      !shader.info.early_fragment_tests && (drops_samples || effects.writes_depth || sees_failed_samples);
+  interface.may_reject_early = interface.tests_late != 0 && !effects.writes_depth && !sees_failed_samples;
+}
 
 void fuse_fragment_stage(ir::Shader& shader, const FragmentState& state, const ir::AluOptions& target,
                          StageInterface& interface) {

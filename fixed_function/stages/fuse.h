@@ -19,4 +19,7 @@ void fuse_vertex_stage(ir::Shader& shader, const VertexState& state, uint32_t va
 void fuse_fragment_stage(ir::Shader& shader, const FragmentState& state, const ir::AluOptions& target,
                          StageInterface& interface);
 
+// The part of the interface that says when depth and stencil are tested, for a fragment shader that is not yet fused.
+void plan_tests(const ir::Shader& shader, const FragmentState& state, StageInterface& interface);
+
 }  // namespace scoria::fixed_function

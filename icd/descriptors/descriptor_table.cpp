@@ -55,11 +55,11 @@ T read_unaligned(const std::byte* source) {
 template <typename Handle>
 void write_view(const codegen::Backend& backend, std::byte* element, const std::byte* source) {
   const auto view = read_unaligned<Handle>(source);
-  backend.write_view_descriptor(element, view ? &unwrap(view)->texture() : nullptr);
+  backend.write_view_descriptor(element, view ? &unwrap(view)->description() : nullptr);
 }
 
 void write_sampler(const codegen::Backend& backend, std::byte* element, const Sampler* sampler) {
-  backend.write_sampler_descriptor(element, sampler ? &sampler->texture_sampler() : nullptr);
+  backend.write_sampler_descriptor(element, sampler ? &sampler->description() : nullptr);
 }
 
 BufferSlice read_buffer_slice(const std::byte* source) {

@@ -26,7 +26,11 @@ Surface surface_of(const Device& device, const VkBufferViewCreateInfo& info) {
 }  // namespace
 
 BufferView::BufferView(Device& device, const VkBufferViewCreateInfo& info)
-    : texture_(device.engine().texture_unit(), std::array{surface_of(device, info)}, ViewState()) {}
+    : texture_(device.engine().texture_unit(), std::array{surface_of(device, info)}, ViewState()),
+      description_{.texture = &texture_,
+                   .address = texture_.data.address,
+                   .shape = {.extent = {texture_.extent[0], 1, 1}, .block_bytes = format_of(info.format).bytes},
+                   .format = info.format} {}
 
 void api::create_buffer_view(Device& device, const VkBufferViewCreateInfo& info, const VkAllocationCallbacks* callbacks,
                              VkBufferView& view) {

@@ -1,6 +1,7 @@
 // VkBufferView: a part of a buffer, seen as an image of one row.
 #pragma once
 
+#include "codegen/descriptions.h"
 #include "engine/textures/texture_unit.h"
 #include "icd/api/object.h"
 
@@ -11,10 +12,11 @@ class BufferView : public Object {
   // Throws Error if the range is not in the buffer, or has more texels than maxTexelBufferElements.
   BufferView(Device& device, const VkBufferViewCreateInfo& info);
 
-  const engine::TextureView& texture() const { return texture_; }
+  const codegen::ViewDescription& description() const { return description_; }
 
  private:
   engine::TextureView texture_;
+  codegen::ViewDescription description_;
 };
 
 }  // namespace scoria::icd

@@ -62,16 +62,38 @@ ViewState state_of(const VkComponentMapping& mapping) {
 }
 
 // Shaders see the first of the view's aspects.
+VkImageAspectFlagBits shader_aspect(const VkImageViewCreateInfo& info) {
+  const VkImageAspectFlags aspects = info.subresourceRange.aspectMask & unwrap(info.image)->aspects();
+  if (aspects == 0) fail(ErrorKind::invalid_input, "a view has none of its image's aspects");
+  return static_cast<VkImageAspectFlagBits>(aspects & -aspects);
+}
+
 engine::TextureView texture_of(engine::TextureUnit& unit, const VkImageViewCreateInfo& info) {
   const Image& image = *unwrap(info.image);
   const VkImageSubresourceRange& range = info.subresourceRange;
-  const VkImageAspectFlags aspects = range.aspectMask & image.aspects();
-  if (aspects == 0) fail(ErrorKind::invalid_input, "a view has none of its image's aspects");
-  const auto aspect = static_cast<VkImageAspectFlagBits>(aspects & -aspects);
+  const VkImageAspectFlagBits aspect = shader_aspect(info);
   const uint32_t count = count_in_range(range.baseMipLevel, range.levelCount, image.level_count(), "levels");
   std::array<Surface, Image::max_levels> levels;
   for (uint32_t i = 0; i < count; ++i) levels[i] = surface_of(info, aspect, i);
   return {unit, std::span(levels).first(count), state_of(info.components)};
+}
+
+codegen::ViewDescription describe(const VkImageViewCreateInfo& info, const engine::TextureView& texture) {
+  const Image& image = *unwrap(info.image);
+  codegen::Swizzles swizzles = {info.components.r, info.components.g, info.components.b, info.components.a};
+  for (size_t i = 0; i < swizzles.size(); ++i) {
+    if (swizzles[i] == VK_COMPONENT_SWIZZLE_IDENTITY) swizzles[i] = codegen::no_swizzles[i];
+  }
+  return {.texture = &texture,
+          .address = image.plane_address(shader_aspect(info)),
+          .shape = image.shape(shader_aspect(info)),
+          .type = info.viewType,
+          .format = texture.state.format,
+          .swizzles = swizzles,
+          .first_level = info.subresourceRange.baseMipLevel,
+          .level_count = texture.level_count,
+          .first_layer = info.viewType == VK_IMAGE_VIEW_TYPE_3D ? 0 : info.subresourceRange.baseArrayLayer,
+          .layer_count = texture.extent[2]};
 }
 
 }  // namespace
@@ -80,7 +102,8 @@ ImageView::ImageView(engine::TextureUnit& unit, const VkImageViewCreateInfo& inf
     : format_(info.format),
       surfaces_{surface_of(info, VK_IMAGE_ASPECT_COLOR_BIT), surface_of(info, VK_IMAGE_ASPECT_DEPTH_BIT),
                 surface_of(info, VK_IMAGE_ASPECT_STENCIL_BIT)},
-      texture_(texture_of(unit, info)) {}
+      texture_(texture_of(unit, info)),
+      description_(describe(info, texture_)) {}
 
 void api::create_image_view(Device& device, const VkImageViewCreateInfo& info, const VkAllocationCallbacks* callbacks,
                             VkImageView& view) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "codegen/descriptions.h"
 #include "engine/textures/texture_unit.h"
 #include "fixed_function/surface.h"
 #include "icd/api/object.h"
@@ -21,12 +22,13 @@ class ImageView : public Object {
   fixed_function::Surface surface(VkImageAspectFlagBits aspect) const {
     return surfaces_[std::countr_zero(static_cast<uint32_t>(aspect))];
   }
-  const engine::TextureView& texture() const { return texture_; }
+  const codegen::ViewDescription& description() const { return description_; }
 
  private:
   VkFormat format_;
   std::array<fixed_function::Surface, 3> surfaces_;  // Colour, depth and stencil.
   engine::TextureView texture_;
+  codegen::ViewDescription description_;
 };
 
 }  // namespace scoria::icd

@@ -50,18 +50,42 @@ std::array<uint32_t, 4> border_of(const VkSamplerCreateInfo& info) {
   }
 }
 
+codegen::SamplerDescription describe(const VkSamplerCreateInfo& info, const engine::TextureSampler& sampler) {
+  return {.sampler = &sampler,
+          .mag_filter = info.magFilter,
+          .min_filter = info.minFilter,
+          .mip_filter = info.mipmapMode,
+          .address_modes = {info.addressModeU, info.addressModeV, info.addressModeW},
+          .reduction = static_cast<VkSamplerReductionMode>(sampler.state.reduction),
+          .comparison = static_cast<VkCompareOp>(sampler.state.comparison),
+          .unnormalized = info.unnormalizedCoordinates != VK_FALSE,
+          .lod_bias = sampler.data.lod_bias,
+          .min_lod = info.minLod,
+          .max_lod = info.maxLod,
+          .anisotropy = sampler.data.anisotropy,
+          .border = sampler.data.border};
+}
+
 }  // namespace
 
-Sampler::Sampler(const VkSamplerCreateInfo& info)
+Sampler::Sampler(Device& device, const VkSamplerCreateInfo& info)
     : sampler_(state_of(info), {.lod_bias = info.mipLodBias,
                                 .min_lod = info.minLod,
                                 .max_lod = info.maxLod,
                                 .anisotropy = info.anisotropyEnable ? info.maxAnisotropy : 1,
-                                .border = border_of(info)}) {}
+                                .border = border_of(info)}),
+      description_(describe(info, sampler_)) {
+  const codegen::EmulatedTarget* target = device.backend().emulation();
+  const bool has_custom_border =
+      info.borderColor == VK_BORDER_COLOR_FLOAT_CUSTOM_EXT || info.borderColor == VK_BORDER_COLOR_INT_CUSTOM_EXT;
+  if (!target || !has_custom_border) return;
+  border_slot_ = device.engine().emulation_host().add_border(description_.border, target->emulation_info().border_slots,
+                                                             description_.border_slot.emplace());
+}
 
 void api::create_sampler(Device& device, const VkSamplerCreateInfo& info, const VkAllocationCallbacks* callbacks,
                          VkSampler& sampler) {
-  sampler = device.create<Sampler>(callbacks, info);
+  sampler = device.create<Sampler>(callbacks, device, info);
 }
 
 void api::destroy_sampler(Device&, Sampler* sampler, const VkAllocationCallbacks* callbacks) {

@@ -1,6 +1,7 @@
 // VkSampler.
 #pragma once
 
+#include "engine/emulation/host.h"
 #include "engine/textures/texture_unit.h"
 #include "icd/api/object.h"
 
@@ -8,12 +9,14 @@ namespace scoria::icd {
 
 class Sampler : public Object {
  public:
-  explicit Sampler(const VkSamplerCreateInfo& info);
+  Sampler(Device& device, const VkSamplerCreateInfo& info);
 
-  const engine::TextureSampler& texture_sampler() const { return sampler_; }
+  const codegen::SamplerDescription& description() const { return description_; }
 
  private:
   engine::TextureSampler sampler_;
+  codegen::SamplerDescription description_;
+  engine::EmulationHost::Lease border_slot_;
 };
 
 }  // namespace scoria::icd

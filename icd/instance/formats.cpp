@@ -1,6 +1,7 @@
 // What each format can be used for. It follows by rule from the table of formats, and is the same for both tilings.
 #include <bit>
 
+#include "codegen/emulation.h"
 #include "icd/api/structures.h"
 #include "icd/images/image.h"
 #include "icd/instance/physical_device.h"
@@ -68,6 +69,12 @@ struct FormatFeatures {
     }
   }
 
+  FormatFeatures(VkFormat id, const codegen::Backend& backend) : FormatFeatures(id) {
+    if (backend.emulation() && !backend.emulation()->has_texel_buffers_of(id)) {
+      buffer &= VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+    }
+  }
+
   // The older flags are the low 31.
   VkFormatProperties narrow() const {
     const auto low = [](Features features) { return static_cast<VkFormatFeatureFlags>(features & INT32_MAX); };
@@ -132,12 +139,14 @@ VkResult image_limits(const VkPhysicalDeviceLimits& limits, const VkPhysicalDevi
 
 }  // namespace
 
-void api::get_physical_device_format_properties(PhysicalDevice&, VkFormat format, VkFormatProperties& properties) {
-  properties = FormatFeatures(format).narrow();
+void api::get_physical_device_format_properties(PhysicalDevice& device, VkFormat format,
+                                                VkFormatProperties& properties) {
+  properties = FormatFeatures(format, device.backend()).narrow();
 }
 
-void api::get_physical_device_format_properties2(PhysicalDevice&, VkFormat format, VkFormatProperties2& properties) {
-  const FormatFeatures features(format);
+void api::get_physical_device_format_properties2(PhysicalDevice& device, VkFormat format,
+                                                 VkFormatProperties2& properties) {
+  const FormatFeatures features(format, device.backend());
   properties.formatProperties = features.narrow();
   if (auto* wide = find_extension<VkFormatProperties3>(properties, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3)) {
     wide->linearTilingFeatures = wide->optimalTilingFeatures = features.image;

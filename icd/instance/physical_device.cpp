@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "codegen/emulation.h"
 #include "icd/instance/features.h"
 #include "icd/instance/properties.h"
 
@@ -22,7 +23,10 @@ PhysicalDevice::PhysicalDevice(const Instance& instance, const codegen::Backend&
       backend_(backend),
       features_(supported_features(backend.info())),
       core_properties_(make_core_properties(backend.info())),
-      properties_(make_properties(backend.info())) {}
+      properties_(make_properties(backend.info())) {
+  if (backend.emulation())
+    properties_.maxCustomBorderColorSamplers = backend.emulation()->emulation_info().border_slots;
+}
 
 VkResult api::enumerate_device_layer_properties(PhysicalDevice&, OutArray<VkLayerProperties> layers) {
   return layers.assign_none();

@@ -3,33 +3,42 @@
 #include "icd/api/failure.h"
 #include "icd/api/structures.h"
 #include "icd/device/device.h"
+#include "support/bits.h"
 
 namespace scoria::icd {
 
-DeviceMemory::DeviceMemory(const Device& device, VkDeviceSize size) {
+DeviceMemory::DeviceMemory(Device& device, VkDeviceSize size) {
   const VkDeviceSize heap_size = device.physical_device().properties().maxMemoryAllocationSize;
   if (size > heap_size) fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "{} bytes are more than the heap's {}", size, heap_size);
+  const VkDeviceSize alignment = memory_alignment(device.backend());
   try {
-    memory_ = engine::HostMemory(size);
+    memory_ = engine::HostMemory(size + alignment - engine::HostMemory::alignment);
   } catch (const std::bad_alloc&) {
     fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, "the system refused {} bytes", size);
   }
+  const auto address = reinterpret_cast<uintptr_t>(memory_.data());
+  bytes_ = {memory_.data() + (align_up(address, alignment) - address), size};
+  if (device.backend().emulation()) allocation_ = device.engine().emulation_host().add_allocation(bytes_);
+}
+
+VkDeviceSize memory_alignment(const codegen::Backend& backend) {
+  return backend.emulation() ? backend.emulation()->emulation_info().image_alignment : engine::HostMemory::alignment;
 }
 
 std::span<std::byte> DeviceMemory::range(VkDeviceSize offset, VkDeviceSize size) const {
-  if (offset > memory_.size() || size > memory_.size() - offset) {
+  if (offset > bytes_.size() || size > bytes_.size() - offset) {
     fail(ErrorKind::invalid_input, "{} bytes at offset {} do not fit in {} bytes of memory", size, offset,
-         memory_.size());
+         bytes_.size());
   }
   return {data() + offset, size};
 }
 
-VkMemoryRequirements memory_requirements(VkDeviceSize size) {
-  return {.size = size, .alignment = engine::HostMemory::alignment, .memoryTypeBits = 1};
+VkMemoryRequirements memory_requirements(VkDeviceSize size, VkDeviceSize alignment) {
+  return {.size = size, .alignment = alignment, .memoryTypeBits = 1};
 }
 
-void write_memory_requirements(VkDeviceSize size, VkMemoryRequirements2& requirements) {
-  requirements.memoryRequirements = memory_requirements(size);
+void write_memory_requirements(VkDeviceSize size, VkMemoryRequirements2& requirements, VkDeviceSize alignment) {
+  requirements.memoryRequirements = memory_requirements(size, alignment);
   if (auto* dedicated = find_extension<VkMemoryDedicatedRequirements>(
           requirements, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS)) {
     dedicated->prefersDedicatedAllocation = dedicated->requiresDedicatedAllocation = false;

@@ -114,8 +114,8 @@ struct Creator {
       capture = {.key = key, .code = obtained->code};
       for (const pipeline::Words words : request.modules) capture->modules.emplace_back(words.begin(), words.end());
     }
-    handle = device.create<Pipeline>(callbacks, device.backend(), obtained->code, key.subgroup_size,
-                                     std::move(request.graphics_state), std::move(capture));
+    handle = device.create<Pipeline>(callbacks, device, key, obtained->code, std::move(request.graphics_state),
+                                     std::move(capture));
     return obtained->origin;
   }
 

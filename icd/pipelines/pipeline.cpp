@@ -2,26 +2,45 @@
 
 #include <algorithm>
 
+#include "engine/emulation/stages.h"
+#include "icd/device/device.h"
+
 namespace scoria::icd {
 namespace {
 
-std::vector<Pipeline::Stage> load(const codegen::Backend& backend, const pipeline::Code& code) {
+std::unique_ptr<codegen::Executable> load_stage(Device& device, const pipeline::GraphicsState& state,
+                                                const fixed_function::StageInterface& interface,
+                                                const pipeline::StageCode& code) {
+  const codegen::EmulatedTarget* emulation = device.backend().emulation();
+  if (!emulation) return device.backend().load(code.binary);
+  std::unique_ptr shader = emulation->load_on(device.engine().emulation_host(), code.binary);
+  switch (code.stage) {
+    case VK_SHADER_STAGE_VERTEX_BIT: return engine::make_vertex_function(std::move(shader), state.vertex, interface);
+    case VK_SHADER_STAGE_FRAGMENT_BIT:
+      return engine::make_fragment_function(std::move(shader), state.fragment, interface, device.engine().routines());
+    default: return shader;
+  }
+}
+
+std::vector<Pipeline::Stage> load(Device& device, const pipeline::GraphicsState& state, const pipeline::Code& code) {
   std::vector<Pipeline::Stage> stages;
-  for (const auto& [stage, binary] : code.stages) stages.push_back({stage, backend.load(binary)});
+  for (const pipeline::StageCode& each : code.stages) {
+    stages.push_back({each.stage, load_stage(device, state, code.interface, each)});
+  }
   return stages;
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const codegen::Backend& backend, const pipeline::Code& code, uint32_t subgroup_size,
+Pipeline::Pipeline(Device& device, const pipeline::Key& key, const pipeline::Code& code,
                    std::shared_ptr<const GraphicsPipelineState> graphics_state, std::optional<Capture> capture)
-    : stages_(load(backend, code)),
+    : stages_(load(device, key.graphics, code)),
       kernel_(executable_of(VK_SHADER_STAGE_COMPUTE_BIT)),
       graphics_code_{.vertex = executable_of(VK_SHADER_STAGE_VERTEX_BIT).get(),
                      .fragment = executable_of(VK_SHADER_STAGE_FRAGMENT_BIT).get(),
                      .interface = code.interface},
       graphics_state_(std::move(graphics_state)),
-      subgroup_size_(subgroup_size),
+      subgroup_size_(key.subgroup_size),
       capture_(std::move(capture)) {}
 
 std::shared_ptr<const codegen::Executable> Pipeline::executable_of(VkShaderStageFlagBits stage) const {

@@ -31,7 +31,7 @@ class Pipeline : public Object {
     std::shared_ptr<const codegen::Executable> executable;
   };
 
-  Pipeline(const codegen::Backend& backend, const pipeline::Code& code, uint32_t subgroup_size,
+  Pipeline(Device& device, const pipeline::Key& key, const pipeline::Code& code,
            std::shared_ptr<const GraphicsPipelineState> graphics_state, std::optional<Capture> capture);
 
   // Those that have code.

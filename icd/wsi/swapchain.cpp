@@ -38,7 +38,7 @@ VkResult worse(VkResult a, VkResult b) { return a == VK_SUCCESS || (a > 0 && b <
 
 }  // namespace
 
-Swapchain::Swapchain(engine::Queue& queue, const VkSwapchainCreateInfoKHR& info) : queue_(queue) {
+Swapchain::Swapchain(Device& device, const VkSwapchainCreateInfoKHR& info) : queue_(device.engine()) {
   WindowSurface& surface = *unwrap(info.surface);
   claim_ = surface.claim();
   check_surface_format(info.imageFormat);
@@ -49,15 +49,15 @@ Swapchain::Swapchain(engine::Queue& queue, const VkSwapchainCreateInfoKHR& info)
   const uint32_t count = std::max(info.minImageCount, surface.window().state().min_image_count);
   presenter_ = surface.window().make_presenter(info);
   for (uint32_t i = 0; i < count; ++i) {
-    add_image({.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-               .imageType = VK_IMAGE_TYPE_2D,
-               .format = info.imageFormat,
-               .extent = {info.imageExtent.width, info.imageExtent.height, 1},
-               .mipLevels = 1,
-               .arrayLayers = 1,
-               .samples = VK_SAMPLE_COUNT_1_BIT,
-               .tiling = VK_IMAGE_TILING_OPTIMAL,
-               .usage = info.imageUsage});
+    add_image(device.backend(), {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .imageType = VK_IMAGE_TYPE_2D,
+                                 .format = info.imageFormat,
+                                 .extent = {info.imageExtent.width, info.imageExtent.height, 1},
+                                 .mipLevels = 1,
+                                 .arrayLayers = 1,
+                                 .samples = VK_SAMPLE_COUNT_1_BIT,
+                                 .tiling = VK_IMAGE_TILING_OPTIMAL,
+                                 .usage = info.imageUsage});
   }
 }
 
@@ -71,8 +71,8 @@ Swapchain::~Swapchain() {
 
 void Swapchain::Unmap::operator()(std::byte* memory) const { munmap(memory, size); }
 
-void Swapchain::add_image(const VkImageCreateInfo& info) {
-  Slot& added = slots_.emplace_back(info);
+void Swapchain::add_image(const codegen::Backend& backend, const VkImageCreateInfo& info) {
+  Slot& added = slots_.emplace_back(backend, info);
   const size_t size = added.image.size();
   const MemoryFile file;
   const bool has_file = file.descriptor >= 0 && ftruncate(file.descriptor, static_cast<off_t>(size)) == 0;
@@ -82,6 +82,7 @@ void Swapchain::add_image(const VkImageCreateInfo& info) {
          std::generic_category().message(errno));
   }
   added.memory.reset(static_cast<std::byte*>(memory));
+  if (backend.emulation()) added.allocation = queue_.emulation_host().add_allocation({added.memory.get(), size});
   added.image.bind(added.memory.get());
   presenter_->add_image(added.image.surface(VK_IMAGE_ASPECT_COLOR_BIT, 0), file.descriptor, size);
 }
@@ -161,7 +162,7 @@ VkResult Swapchain::present(uint32_t index, std::span<const VkRectLayerKHR> chan
 void api::create_swapchain(Device& device, const VkSwapchainCreateInfoKHR& info, const VkAllocationCallbacks* callbacks,
                            VkSwapchainKHR& swapchain) {
   if (info.oldSwapchain) unwrap(info.oldSwapchain)->retire();  // Even if the new one cannot be made.
-  swapchain = device.create<Swapchain>(callbacks, device.engine(), info);
+  swapchain = device.create<Swapchain>(callbacks, device, info);
 }
 
 void api::destroy_swapchain(Device&, Swapchain* swapchain, const VkAllocationCallbacks* callbacks) {

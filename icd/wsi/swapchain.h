@@ -18,7 +18,7 @@ namespace scoria::icd {
 
 class Swapchain : public Object {
  public:
-  Swapchain(engine::Queue& queue, const VkSwapchainCreateInfoKHR& info);
+  Swapchain(Device& device, const VkSwapchainCreateInfoKHR& info);
   ~Swapchain();
 
   void retire() { claim_.reset(); }
@@ -36,15 +36,17 @@ class Swapchain : public Object {
   };
 
   struct Slot {
-    explicit Slot(const VkImageCreateInfo& info) : image(info), memory(nullptr, {image.size()}) {}
+    Slot(const codegen::Backend& backend, const VkImageCreateInfo& info)
+        : image(backend, info), memory(nullptr, {image.size()}) {}
 
     Image image;
     std::unique_ptr<std::byte, Unmap> memory;
+    engine::EmulationHost::Lease allocation;
     bool acquired = false;
     uint64_t present = 0;  // The number of its latest, counting from 1.
   };
 
-  void add_image(const VkImageCreateInfo& info);
+  void add_image(const codegen::Backend& backend, const VkImageCreateInfo& info);
   Slot& slot(uint32_t index);
   std::optional<uint32_t> wait_for_free_image(Deadline deadline);
   bool is_in_flight(uint32_t index);

@@ -140,12 +140,17 @@ bool remove_unread_outputs(Shader& producer, Impl& impl, const Shader* consumer)
   });
 }
 
-uint32_t pack_varyings(Shader& producer, Shader& consumer) {
+uint32_t pack_varyings(Shader& producer, Shader& consumer, bool flat_apart) {
   const Readings readings = find_readings(consumer);
   std::array<uint32_t, word_count> packed = {};
   uint32_t count = 0;
+  const uint8_t late = flat_apart ? 1 << static_cast<uint32_t>(Interpolation::flat) : 0;
   for (uint32_t word = 0; word < word_count; ++word) {
-    if (readings[word]) packed[word] = count++;
+    if (readings[word] & ~late) packed[word] = count++;
+  }
+  if (flat_apart) count = align_up(count, max_components);
+  for (uint32_t word = 0; word < word_count; ++word) {
+    if (readings[word] != 0 && readings[word] == late) packed[word] = count++;
   }
   if (count > max_locations * max_components) {
     fail(ErrorKind::over_limit, "the shader reads {} input components, and at most {} can pass between two stages",

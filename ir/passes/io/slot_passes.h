@@ -34,7 +34,8 @@ bool remove_unread_outputs(Shader& producer, Impl& impl, const Shader* consumer)
 
 // Moves the words that the consumer reads, whatever their interpolation, to locations that are dense from 0, and
 // returns how many those are. A clip or cull distance that it reads is then stored twice: there, and in its own slot.
-uint32_t pack_varyings(Shader& producer, Shader& consumer);
+// With `flat_apart`, the flat words start a location of their own, after the others.
+uint32_t pack_varyings(Shader& producer, Shader& consumer, bool flat_apart = false);
 
 struct RenderTargets {
   std::span<const uint32_t> attachments;  // Those that are written, in increasing order.

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-namespace scoria::cpu {
+namespace scoria::codegen {
 
 // Names what the host lacks, if anything.
 std::optional<std::string> why_host_cannot_run();
 
-}  // namespace scoria::cpu
+}  // namespace scoria::codegen

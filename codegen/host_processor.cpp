@@ -1,8 +1,8 @@
-#include "backend_cpu/x86/host.h"
+#include "codegen/host_processor.h"
 
 #include <utility>
 
-namespace scoria::cpu {
+namespace scoria::codegen {
 
 std::optional<std::string> why_host_cannot_run() {
   __builtin_cpu_init();
@@ -22,4 +22,4 @@ std::optional<std::string> why_host_cannot_run() {
   return "the processor lacks " + missing;
 }
 
-}  // namespace scoria::cpu
+}  // namespace scoria::codegen

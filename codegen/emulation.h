@@ -1,0 +1,146 @@
+// What a back end whose code runs on an emulator offers beyond Backend, and what the driver lends it in return.
+//
+// Such a target's vertex and fragment shaders are not fused with the fixed-function work (see
+// fixed_function/stages/unfused.h). The engine does that work, and hands the shaders their invocations.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "codegen/binary.h"
+#include "codegen/descriptions.h"
+#include "codegen/executable.h"
+#include "ir/fragment_rows.h"
+
+namespace scoria::codegen {
+
+// The texels that a descriptor's bytes reach.
+struct DecodedView {
+  struct Level {
+    std::byte* address = nullptr;
+    uint32_t width = 0;
+    uint32_t height = 0;
+    uint32_t layers = 0;  // Or the depth.
+    uint32_t row_pitch = 0;
+    uint32_t sample_pitch = 0;
+    uint32_t layer_pitch = 0;
+  };
+
+  VkFormat format = VK_FORMAT_UNDEFINED;
+  Swizzles swizzles = no_swizzles;
+  uint32_t samples = 1;
+  uint32_t level_count = 1;
+  std::array<Level, max_image_levels> levels = {};
+};
+
+// One Vulkan device's memory and texture unit. Any thread may call it.
+class EmulationHost {
+ public:
+  // The live allocation that holds the address. Empty if there is none.
+  virtual std::span<std::byte> find_allocation(uint64_t address) const = 0;
+  // These make the first two arguments of TextureHeader::access. The first throws Error unless the texels lie in one
+  // live allocation.
+  virtual std::shared_ptr<const TextureHeader> make_view(const DecodedView& view) const = 0;
+  virtual std::shared_ptr<const void> make_sampler(const SamplerDescription& sampler) const = 0;
+
+ protected:
+  ~EmulationHost() = default;
+};
+
+using Vector = std::array<uint32_t, 4>;
+
+struct VertexBinding {
+  MemoryRange memory;
+  uint32_t stride = 0;
+};
+
+struct VertexBatch {
+  std::span<const VertexBinding> bindings;
+  // For each vertex, with their bases.
+  std::span<const uint32_t> vertex_indices;
+  std::span<const uint32_t> instance_indices;
+  uint32_t base_vertex = 0;
+  uint32_t base_instance = 0;
+  uint32_t draw_index = 0;
+  uint32_t view_index = 0;
+
+  // A shaded vertex is `stride` vectors, and the rest are places among those. 0 is none.
+  Vector* vertices = nullptr;
+  uint32_t stride = 0;
+  uint32_t position = 0;
+  uint32_t extras = 0;     // Point size, layer and viewport, which are 1.0, 0 and 0 unless written.
+  uint32_t distances = 0;  // They end where the varyings start.
+  uint32_t varyings = 0;   // They end with the vertex.
+};
+
+struct FragmentQuad {
+  uint32_t x = 0;
+  uint32_t y = 0;
+  uint32_t coverage = 0;  // Bit 4 * sample + lane.
+  // For each location: the provoking vertex's words, and the differences from those to vertices 1 and 2.
+  const std::array<Vector, 3>* varyings = nullptr;
+  uint32_t front_facing = 0;
+  uint32_t primitive_id = 0;
+  uint32_t layer = 0;
+  uint32_t viewport = 0;
+};
+
+struct FragmentWave {
+  std::span<const FragmentQuad> quads;  // At least one is covered.
+  std::optional<uint32_t> sample;       // The one to shade, if the shader runs for each.
+  const ir::InputRows* inputs = nullptr;
+  ir::OutputRows* outputs = nullptr;
+};
+
+// What the waves of a draw share.
+struct FragmentConstants {
+  uint32_t view_index = 0;
+  std::array<std::array<float, 2>, 4> sample_positions = {};
+};
+
+// Runs the waves of one list of quads, on the thread that made it.
+class FragmentLauncher {
+ public:
+  virtual ~FragmentLauncher() = default;
+  virtual void shade(const FragmentWave& wave) = 0;
+};
+
+// Its members throw Error when the code breaks a rule of the hardware, or is of another stage.
+class EmulatedShader : public Executable {
+ public:
+  virtual uint32_t wave_lanes() const = 0;
+  virtual void shade_vertices(const DispatchState& state, const VertexBatch& batch, std::byte* scratch) const = 0;
+  // A bit for each ir::input_row that a fragment shader needs.
+  virtual uint32_t input_rows() const = 0;
+  virtual std::unique_ptr<FragmentLauncher> start_fragments(const DispatchState& state,
+                                                            const FragmentConstants& constants,
+                                                            std::byte* scratch) const = 0;
+};
+
+// For a target with no unit that fetches vertices. Binding N is the buffer N descriptors after `first_handle`, and its
+// stride is the ir::Op::argument N after `first_stride`.
+struct ShaderVertexFetch {
+  uint32_t first_handle = 0;
+  uint32_t first_stride = 0;
+};
+
+struct EmulationInfo {
+  uint32_t image_alignment = 0;
+  uint32_t border_slots = 0;  // For custom colours.
+  ShaderVertexFetch vertex_fetch;
+};
+
+class EmulatedTarget {
+ public:
+  virtual const EmulationInfo& emulation_info() const = 0;
+  virtual PlaneLayout lay_out(const ImageShape& shape) const = 0;
+  virtual bool has_texel_buffers_of(VkFormat format) const = 0;
+  // The host outlives the result. Backend::load has none, so its code reaches no image, and any address.
+  virtual std::unique_ptr<EmulatedShader> load_on(const EmulationHost& host, const Binary& binary) const = 0;
+
+ protected:
+  ~EmulatedTarget() = default;
+};
+
+}  // namespace scoria::codegen

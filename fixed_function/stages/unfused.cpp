@@ -1,0 +1,184 @@
+#include "fixed_function/stages/unfused.h"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "fixed_function/formats/conversion.h"
+#include "fixed_function/stages/fuse.h"
+#include "ir/fragment_rows.h"
+#include "ir/walk.h"
+#include "support/error.h"
+
+namespace scoria::fixed_function {
+namespace {
+
+using ir::Imm;
+using ir::Instr;
+using ir::Op;
+using ir::Slot;
+
+constexpr uint32_t alpha = 3;
+
+// A shader's stores to its outputs.
+class Outputs {
+ public:
+  // Removes those that nothing reads: only fixed function reads a named slot, and only the next stage a location.
+  explicit Outputs(ir::Shader& shader) : b_(shader, ir::Cursor::before(*get_entrypoint(shader).body.last)) {
+    for (Instr& instr : get_entrypoint(shader).body.instrs()) {
+      if (instr.op != Op::store_output) continue;
+      store(instr.slot(), instr.get(Imm::component)) = &instr;
+      const uint32_t unread =
+          is_location(instr.slot()) ? ir::output_flag::not_varying : ir::output_flag::not_system_value;
+      if (instr.get(Imm::output_flags) & unread) drop(instr.slot(), instr.get(Imm::component));
+    }
+  }
+
+  bool changed() const { return changed_; }
+  // A word counts on from the slot's first into the next slots.
+  bool has(Slot slot, uint32_t word = 0) { return store(slot, word) != nullptr; }
+
+  // The number of words up to the last one that is stored, of the first `most`.
+  uint32_t length(Slot slot, uint32_t most) {
+    while (most > 0 && !has(slot, most - 1)) --most;
+    return most;
+  }
+
+  void drop(Slot slot, uint32_t word) {
+    if (!has(slot, word)) return;
+    ir::remove(*std::exchange(store(slot, word), nullptr));
+    changed_ = true;
+  }
+
+  void move(Slot from, uint32_t from_word, Slot to, uint32_t to_word) {
+    if (!has(from, from_word)) return;
+    Instr& moved = *std::exchange(store(from, from_word), nullptr);
+    moved.set(Imm::slot, static_cast<uint32_t>(to) + to_word / 4);
+    moved.set(Imm::component, to_word % 4);
+    store(to, to_word) = &moved;
+    changed_ = true;
+  }
+
+  void fill_with_zeros(Slot slot, uint32_t words) {
+    for (uint32_t word = 0; word < words; ++word) {
+      if (has(slot, word)) continue;
+      const ir::Immediates place = ir::immediates(static_cast<uint32_t>(slot) + word / 4, word % 4);
+      store(slot, word) = b_.emit(Op::store_output, 0, {b_.u32(0)}, place);
+      changed_ = true;
+    }
+  }
+
+ private:
+  Instr*& store(Slot slot, uint32_t word) { return stores_[4 * static_cast<size_t>(slot) + word]; }
+
+  ir::Builder b_;
+  std::array<Instr*, 4 * static_cast<size_t>(Slot::count)> stores_ = {};
+  bool changed_ = false;
+};
+
+Int element_index(Generator& g, const ir::SystemValueOptions& target, bool per_instance) {
+  using enum ir::SystemValue;
+  const auto read = [&](ir::SystemValue which) { return g.term<Int>(g.builder().system_value(which)); };
+  if (per_instance ? target.instance_index_has_base : target.vertex_index_has_base) {
+    return read(per_instance ? instance_index : vertex_index);
+  }
+  const Int zero_based = read(per_instance ? instance_index_zero_based : vertex_index_zero_based);
+  return zero_based + read(per_instance ? base_instance : base_vertex);
+}
+
+Texel fetch(Generator& g, const VertexAttribute& attribute, const VertexBuffers& buffers, Int index) {
+  ir::Builder& b = g.builder();
+  const Format& format = format_of(attribute.format);
+  const Int stride = g.term<Int>(b.emit(Op::argument, 32, {}, {buffers.first_stride + attribute.binding}));
+  const Int start = index * stride;
+  const uint32_t unit = format.bytes % 4 == 0 ? 4 : format.bytes % 2 == 0 ? 2 : 1;
+  TexelWords words = {};
+  for (uint32_t at = 0; at < format.bytes; at += unit) {
+    const ir::Value handle = b.u32(buffers.first_handle + attribute.binding * buffers.handle_stride);
+    const ir::Value loaded = b.emit(Op::load_at, 8 * unit, {handle, (start + (attribute.offset + at)).value},
+                                    ir::immediates(ir::Space::buffer, ir::Access::read_only));
+    const Int part = resize(Op::u2u, 32, g.term<Int>(loaded));
+    words[at / 4] = at % 4 == 0 ? part : words[at / 4] | part << (8 * (at % 4));
+  }
+  return unpack(g, format, words);
+}
+
+}  // namespace
+
+bool settle_vertex_outputs(ir::Shader& shader, uint32_t varying_rows, StageInterface& interface) {
+  constexpr uint32_t max_distances = 8;
+  Outputs outputs(shader);
+  outputs.fill_with_zeros(Slot::position, 4);
+  uint32_t rows = StageInterface::position_row + 1;
+  const bool has_extras = outputs.has(Slot::point_size) || outputs.has(Slot::layer) || outputs.has(Slot::viewport);
+  interface.extras_row = has_extras ? rows++ : 0;
+
+  interface.clip_distances = outputs.length(Slot::clip_distance_0, max_distances);
+  interface.cull_distances = outputs.length(Slot::cull_distance_0, max_distances);
+  const uint32_t distances = interface.clip_distances + interface.cull_distances;
+  if (distances > max_distances) {
+    fail(ErrorKind::over_limit, "{} clip and cull distances are more than {}", distances, max_distances);
+  }
+  for (uint32_t i = 0; i < interface.cull_distances; ++i) {
+    outputs.move(Slot::cull_distance_0, i, Slot::clip_distance_0, interface.clip_distances + i);
+  }
+  outputs.fill_with_zeros(Slot::clip_distance_0, distances);
+  interface.distance_row = distances != 0 ? rows : 0;
+  interface.varying_row = rows + divide_up(distances, 4U);
+  interface.vertex_rows = interface.varying_row + varying_rows;
+  return outputs.changed();
+}
+
+bool settle_fragment_outputs(ir::Shader& shader, const FragmentState& state, StageInterface& interface) {
+  namespace row = ir::output_row;
+  plan_tests(shader, state, interface);
+  const bool per_sample = state.samples > 1 && (state.sample_shading != 0 || shader.info.runs_per_sample);
+  const bool changed = std::exchange(shader.info.runs_per_sample, per_sample) != per_sample;
+  interface.runs_per_sample = per_sample;
+
+  Outputs outputs(shader);
+  // Compaction leaves the alpha after the last colour.
+  const auto color_words = static_cast<uint32_t>(4 * state.colors.size());
+  outputs.move(Slot(), color_words + alpha, Slot::depth, alpha);
+  if (interface.tests_late == 0) outputs.drop(Slot::depth, 0);
+
+  interface.output_rows = {};
+  const auto note = [&](uint32_t number, bool written) {
+    interface.output_rows[number / 32] |= uint32_t{written} << number % 32;
+  };
+  for (uint32_t word = 0; word < color_words; ++word) note(row::colors + word, outputs.has(Slot(), word));
+  for (uint32_t word = 0; word < 4; ++word) note(row::dual_source + word, outputs.has(Slot::dual_source, word));
+  note(row::depth, outputs.has(Slot::depth));
+  note(row::sample_mask, outputs.has(Slot::sample_mask));
+  note(row::coverage_alpha, outputs.has(Slot::depth, alpha));
+  return changed || outputs.changed();
+}
+
+bool lower_vertex_fetch(ir::Shader& shader, const VertexState& state, const VertexBuffers& buffers,
+                        const ir::LoweringOptions& target) {
+  ir::Block& body = get_entrypoint(shader).body;
+  std::vector<Instr*> loads;
+  uint32_t locations = 0;
+  for_each_instr(body, [&](Instr& instr) {
+    if (instr.op != Op::load_input) return;
+    loads.push_back(&instr);
+    if (is_location(instr.slot())) locations |= 1U << instr.get(Imm::slot);
+  });
+
+  ir::Builder builder(shader, ir::Cursor::at_start(body));
+  Generator g(builder, target.alu);
+  std::array<std::optional<Texel>, static_cast<size_t>(Slot::count)> texels;
+  for (const VertexAttribute& attribute : state.attributes) {
+    if (attribute.location >= ir::max_locations || (locations >> attribute.location & 1) == 0) continue;
+    const Int index = element_index(g, target.system_values, attribute.per_instance != 0);
+    texels[attribute.location] = fetch(g, attribute, buffers, index);
+  }
+  for (Instr* load : loads) {
+    const std::optional<Texel>& texel = texels[load->get(Imm::slot)];
+    const uint32_t component = load->get(Imm::component);
+    ir::replace(*load, texel ? (*texel)[component].value : g.real(component == alpha ? 1 : 0).value);
+  }
+  return !loads.empty();
+}
+
+}  // namespace scoria::fixed_function
