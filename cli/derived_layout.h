@@ -10,8 +10,13 @@
 
 namespace scoria::cli {
 
-// From a set and a binding to the number of descriptors.
-using DescriptorCounts = std::map<std::pair<uint32_t, uint32_t>, uint32_t>;
+struct DescriptorCount {
+  uint32_t count = 0;
+  bool are_textures = false;  // Images, samplers or texel buffers.
+};
+
+// By set and binding.
+using DescriptorCounts = std::map<std::pair<uint32_t, uint32_t>, DescriptorCount>;
 
 // The count for an array whose length the shader does not state.
 inline constexpr uint32_t open_descriptor_count = 1024;

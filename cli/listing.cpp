@@ -72,8 +72,13 @@ std::vector<codegen::Statistic> total_statistics(const pipeline::Code& code) {
   for (const pipeline::StageCode& stage : code.stages) {
     for (const auto& [name, value] : stage.binary.statistics) {
       auto total = std::ranges::find(totals, name, &codegen::Statistic::name);
-      if (total == totals.end()) total = totals.insert(total, {name});
-      total->value = name == "execution_width" ? std::max(total->value, value) : total->value + value;
+      if (total == totals.end()) {
+        totals.push_back({name, value});
+      } else if (name == "execution_width" || name == "vgprs" || name == "sgprs") {
+        total->value = std::max(total->value, value);
+      } else {
+        total->value = name == "waves_per_simd" ? std::min(total->value, value) : total->value + value;
+      }
     }
   }
   return totals;

@@ -14,7 +14,8 @@ namespace scoria {
   X(ir, "ir", "print each shader's final IR")                          \
   X(passes, "passes", "print the IR after each pass that changed it")  \
   X(assembly, "asm", "print each shader's disassembly")                \
-  X(time, "time", "print the time that each pass took")
+  X(time, "time", "print the time that each pass took")                \
+  X(wave, "wave", "on an emulated device, trace the first wave of each shader")
 
 enum class DebugFlag : uint8_t {
 #define X(enumerator, name, help) enumerator,

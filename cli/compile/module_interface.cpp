@@ -98,7 +98,9 @@ class InterfaceReader {
       case OpSpecConstant: ids_[in[1]].number = in[2]; [[fallthrough]];
       case OpSpecConstantTrue:
       case OpSpecConstantFalse: add_constant(ids_[in[0]], ids_[in[1]]); break;
-      case OpVariable: add_binding(ids_[ids_[in[0]].pointee], ids_[in[1]]); break;
+      case OpVariable:
+        add_binding(ids_[ids_[in[0]].pointee], ids_[in[1]], static_cast<spv::StorageClass>(in[2]));
+        break;
       default: break;
     }
   }
@@ -114,10 +116,11 @@ class InterfaceReader {
     if (id) result.constants.push_back({*id, std::string(constant.text), type.scalar});
   }
 
-  void add_binding(const Facts& type, const Facts& variable) {
+  void add_binding(const Facts& type, const Facts& variable, spv::StorageClass storage) {
     const std::optional binding = variable.get(spv::Decoration::Binding);
     if (!binding) return;
     DeclaredBinding declared = {variable.get(spv::Decoration::DescriptorSet).value_or(0), *binding, type.descriptors};
+    declared.is_texture = storage == spv::StorageClass::UniformConstant;
     if (type.array_length != 0) {
       declared.count = ids_[type.array_length].number;
       declared.count_constant = ids_[type.array_length].get(spv::Decoration::SpecId);

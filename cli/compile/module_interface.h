@@ -27,6 +27,7 @@ struct DeclaredBinding {
   uint32_t binding = 0;
   uint32_t count = 1;
   std::optional<uint32_t> count_constant;  // The id of a specialisation constant that replaces `count`.
+  bool is_texture = false;
 };
 
 struct EntryPoint {

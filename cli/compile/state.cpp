@@ -95,8 +95,8 @@ void count_descriptors(DescriptorCounts& counts, const ModuleInterface& interfac
       if (value.id == declared.count_constant) count = value.bits;
     }
     // Several variables may alias one binding.
-    uint32_t& most = counts[{declared.set, declared.binding}];
-    most = std::max(most, count);
+    DescriptorCount& most = counts[{declared.set, declared.binding}];
+    most = {std::max(most.count, count), declared.is_texture};
   }
 }
 

@@ -23,7 +23,7 @@ std::vector<ir::BindingLayout> used_bindings(const Shader& shader, const TargetI
   ir::for_each_instr(ir::get_entrypoint(shader).body, [&](const ir::Instr& instr) {
     if (instr.op != ir::Op::buffer_ptr) return;
     const ir::Value index = instr.operand(0);
-    uint32_t& count = counts[{instr.get(ir::Imm::set), instr.get(ir::Imm::binding)}];
+    uint32_t& count = counts[{instr.get(ir::Imm::set), instr.get(ir::Imm::binding)}].count;
     count = std::max<uint32_t>(count, index->is_constant() ? index->literal() + 1 : open_descriptor_count);
   });
   return derive_layout(counts, target);
