@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(PNG REQUIRED GLOBAL)
 
-scoria_library(bench scoria_client scoria_shader_source nlohmann_json::nlohmann_json PNG::PNG)
+scoria_library(bench scoria_client scoria_shader_source scoria_spirv_to_ir nlohmann_json::nlohmann_json PNG::PNG)
 target_compile_definitions(scoria_bench PRIVATE SCORIA_BENCH_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels"
                                                 SCORIA_BENCH_SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/scenes/shaders")
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "bench/cache.h"
+#include "bench/corpus/code_quality.h"
 #include "bench/suite.h"
 
 namespace scoria::bench {
@@ -20,6 +21,8 @@ struct Arguments {
   bool in_process = false;
   bool json = false;
   std::string worker_folder;
+  std::string corpus;
+  std::string radv;
 };
 
 void declare_options(CLI::App& app, Arguments& arguments) {
@@ -40,6 +43,11 @@ void declare_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--rounds", suite.rounds, "Fresh processes for each figure")->check(count)->capture_default_str();
   app.add_option("--runs", suite.runs, "Timed runs in each process")->check(count)->capture_default_str();
   app.add_option("--pictures", suite.picture_folder, "A folder in which to save each driver's picture of each scene");
+  CLI::Option* radv = app.add_option("--radv", arguments.radv, "RADV's manifest")->check(CLI::ExistingFile);
+  radv->needs(app.add_option("--corpus", arguments.corpus, "Compare amd's code for a folder of SPIR-V with RADV's")
+                  ->check(CLI::ExistingDirectory)
+                  ->needs(radv)
+                  ->excludes(names));
   app.add_flag("--json", arguments.json, "Print JSON instead of tables");
   app.add_option("--worker", arguments.worker_folder)->group("");
 }
@@ -62,6 +70,12 @@ int run(Arguments& arguments) {
   setenv("SCORIA_CACHE", "off", 1);
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
+
+  if (!arguments.corpus.empty()) {
+    const CodeComparison code = compare_code(arguments.corpus, suite.scoria.manifest, arguments.radv, suite.rounds);
+    fmt::print("{}", arguments.json ? to_json(code) : to_text(code));
+    return EXIT_SUCCESS;
+  }
 
   for (const Driver& peer : arguments.peers) {
     if (!arguments.no_peers && !peer.manifest.empty()) suite.peers.push_back(peer);
