@@ -85,8 +85,7 @@ VkComponentSwizzle swizzle_of(char source, const ImageFormat& format) {
   return codegen::no_swizzles[channel];
 }
 
-BufferDescriptor encode_buffer(const std::byte* address, uint32_t stride, uint32_t records, VkFormat id) {
-  const ImageFormat& format = format_of(id);
+BufferDescriptor encode_buffer(const std::byte* address, uint32_t stride, uint32_t records, const ImageFormat& format) {
   BufferDescriptor words = {};
   buffer::base_address.put(words, reinterpret_cast<uintptr_t>(address));
   buffer::stride.put(words, stride);
@@ -158,13 +157,16 @@ uint64_t fixed_lod(float lod, float low, float high) {
 
 BufferDescriptor encode_raw_buffer(codegen::MemoryRange range) {
   if (range.size == 0) return {};
-  BufferDescriptor words = encode_buffer(range.address, 0, range.size, VK_FORMAT_R32_SFLOAT);
+  // Untyped accesses take any format but the invalid one.
+  constexpr ImageFormat untyped = {.code = 22, .channels = "XYZW"};
+  BufferDescriptor words = encode_buffer(range.address, 0, range.size, untyped);
   buffer::oob_select.put(words, buffer::checks_bytes);
   return words;
 }
 
 BufferDescriptor encode_attribute_ring(codegen::MemoryRange ring, uint32_t attributes) {
-  BufferDescriptor words = encode_buffer(ring.address, 16 * attributes, ring.size, VK_FORMAT_R32G32B32A32_SFLOAT);
+  BufferDescriptor words =
+      encode_buffer(ring.address, 16 * attributes, ring.size, format_of(VK_FORMAT_R32G32B32A32_SFLOAT));
   buffer::swizzle_enable.put(words, buffer::swizzles_16_bytes);
   buffer::index_stride.put(words, buffer::strides_32_indices);
   return words;
@@ -181,8 +183,9 @@ ImageDescriptor encode_view(const codegen::ViewDescription& view) {
     fail(ErrorKind::unsupported, "gfx1100 has no texel buffers of format {}", static_cast<int>(view.format));
   }
   ImageDescriptor words = {};
-  std::ranges::copy(encode_buffer(view.address, view.shape.block_bytes, view.shape.extent.width, view.format),
-                    words.begin());
+  std::ranges::copy(
+      encode_buffer(view.address, view.shape.block_bytes, view.shape.extent.width, format_of(view.format)),
+      words.begin());
   return words;
 }
 

@@ -1,0 +1,1 @@
+scoria_test(amd_device scoria_backend_amd scoria_fixed_function)
