@@ -27,7 +27,7 @@ Buffer holding_address(const TestDevice& device, VkDeviceAddress address) {
 TEST_CASE("an address that was freed loses the device, with the shader, the offset and the instruction") {
   on_amd(invalid_usage, [](TestDevice& device) {
     std::optional<Buffer> target = device.zeroed_words(1);
-    const Buffer pointer = holding_address(device, target->address());
+    const Buffer pointer = holding_address(device, target->device_address());
     const std::string source = std::string(reference) + "void main() { word.value = 7; }";
     device.run(source, {pointer});
     CHECK(words_of(*target) == Words{7});
