@@ -64,7 +64,7 @@ const char* constant_bus_problem(const Instruction& in, unsigned wave_size) {
     const Operand source = in.src[slot];
     if (source.is_literal() || (source.is_scalar() && source != null_sgpr)) add(source, src_size(in, slot, wave_size));
   }
-  if (op.has(trait::reads_vcc)) add(vcc, wave_size / 32);
+  if (op.has(trait::reads_vcc)) add(vcc, 0);  // Even if it is also named.
   if (op.has(trait::reads_m0)) add(m0, 1);
   const bool is_wide_shift =
       in.opcode == Opcode::v_lshlrev_b64 || in.opcode == Opcode::v_lshrrev_b64 || in.opcode == Opcode::v_ashrrev_i64;

@@ -1,7 +1,4 @@
 // Vectors for the rasterizer's own code.
-//
-// That code stands between SCORIA_BEGIN_AVX2 and SCORIA_END_AVX2, after every include. A compiler flag would also reach
-// the inline functions of headers, and the linker might then pick those copies for code that must run on any x86-64.
 #pragma once
 
 #include <immintrin.h>
@@ -9,15 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-// clang-format off
-#ifdef __clang__
-#define SCORIA_BEGIN_AVX2 _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,bmi,bmi2,popcnt\"))), apply_to = function)")
-#define SCORIA_END_AVX2 _Pragma("clang attribute pop")
-#else
-#define SCORIA_BEGIN_AVX2 _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,bmi,bmi2,popcnt\")")
-#define SCORIA_END_AVX2 _Pragma("GCC pop_options")
-#endif
-// clang-format on
+#include "support/avx2.h"
 
 SCORIA_BEGIN_AVX2
 namespace scoria::engine {

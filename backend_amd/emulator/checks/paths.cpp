@@ -1,0 +1,55 @@
+#include "backend_amd/emulator/checks/paths.h"
+
+#include "backend_amd/isa/printer.h"
+
+namespace scoria::amd {
+namespace {
+
+void check_register_counts(const Issue& now) {
+  for (const RegisterList* list : {&now.reads, &now.writes}) {
+    for (const RegisterRange range : *list) {
+      const Operand last = Operand{range.first} + (range.count - 1);
+      const unsigned declared = range.is_vgpr() ? now.flow.info.vgprs : now.flow.info.sgprs;
+      if (last.index() < declared || (!range.is_vgpr() && last.code >= max_sgprs)) continue;
+      now.flow.report(Rule::register_count, now.at,
+                      fmt::format("{} is beyond the {} {}GPRs that are declared", register_name(last, 1), declared,
+                                  range.is_vgpr() ? 'V' : 'S'));
+    }
+  }
+}
+
+}  // namespace
+
+void History::pass_through(const Flow& flow, const Block& block) {
+  for (const Located& at : block.instructions) {
+    const Instruction& in = at.instruction;
+    if (!at.is_known) flow.report(Rule::unknown_encoding, at, "this is no known instruction");
+    if (in.opcode == Opcode::s_code_end) flow.report(Rule::unknown_encoding, at, "the wave has left the code");
+    const unsigned wave_size = flow.info.wave_size;
+    const Issue now{flow, at, in, info(in.opcode), registers_read(in, wave_size), registers_written(in, wave_size)};
+    check_register_counts(now);
+    waits.issue(now);
+    hazards.issue(now);
+  }
+}
+
+const Path& Paths::explore(const Path& from, unsigned edge, Path& spare) {
+  const uint32_t block = &from == &start_ ? 0 : flow_.blocks[from.block].next[edge];
+  Path next(block, from.history);
+  next.history.pass_through(flow_, flow_.blocks[block]);
+
+  const std::lock_guard lock(mutex_);
+  auto found = known_.find(next);
+  if (found == known_.end()) {
+    if (known_.size() >= 4096 + 16 * flow_.blocks.size()) {
+      spare.block = block;
+      spare.history = std::move(next.history);
+      return spare;
+    }
+    found = known_.emplace(block, std::move(next.history)).first;
+  }
+  if (&from != &spare) from.next[edge].store(&*found, std::memory_order_release);
+  return *found;
+}
+
+}  // namespace scoria::amd
