@@ -2,13 +2,14 @@
 
 #include <array>
 
+#include "backend_amd/backend.h"
 #include "backend_cpu/backend.h"
 #include "support/error.h"
 
 namespace scoria::pipeline {
 
 std::span<const codegen::Backend* const> backends() {
-  static const std::array all = {&cpu::backend()};
+  static const std::array all = {&cpu::backend(), &amd::backend()};
   return all;
 }
 
