@@ -48,7 +48,9 @@ HardwareStage hardware_stage(ir::Stage stage) {
 void lower(ir::Shader& shader, ir::PassRunner& passes) {
   ir::Impl& impl = get_entrypoint(shader);
   bool changed = passes.run("lower_arithmetic", shader, [&] { return lower_arithmetic(shader, impl); });
+  changed |= passes.run("keep_discarded_lanes", shader, [&] { return keep_discarded_lanes(shader, impl); });
   changed |= passes.run("lower_accesses", shader, [&] { return lower_accesses(shader, impl); });
+  passes.run("hoist_invariants", shader, [&] { return hoist_invariants(shader, impl); });
   changed |= passes.run("lower_descriptors", shader, [&] { return lower_descriptors(shader, impl); });
   if (changed) passes.run("remove_dead_code", shader, [&] { return remove_dead_code(shader, impl); });
 }

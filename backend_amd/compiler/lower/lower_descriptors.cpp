@@ -18,6 +18,12 @@ using Group = ImageOperands::Group;
 
 bool is_image(Op op) { return op == Op::image_read || op == Op::image_write || op == Op::image_atomic; }
 
+std::vector<Value> operands_of(const Instr& instr) {
+  std::vector<Value> operands(instr.operands.size());
+  std::ranges::transform(instr.operands, operands.begin(), &Use::def);
+  return operands;
+}
+
 // Its first operands.
 unsigned handle_count(const Instr& instr) {
   if (is_image(instr.op)) return 2;
@@ -36,8 +42,7 @@ class ImageLowering {
     if (operation_.action != ImageAction::sample && operation_.action != ImageAction::sample_bias) return;
     const ImageOperands before(operation_);
     operation_.action = ImageAction::sample_gradient;
-    std::vector<Value> operands(instr_.operands.size());
-    std::ranges::transform(instr_.operands, operands.begin(), &Use::def);
+    std::vector<Value> operands = operands_of(instr_);
 
     std::vector<Value> gradients;
     for (const Derivative along : {Derivative::coarse_x, Derivative::coarse_y}) {
@@ -54,14 +59,13 @@ class ImageLowering {
 
   bool adapt_operands() {
     const ImageOperands at(operation_);
-    const bool rounds = at.layer.count != 0 && operation_.uses_sampler();
-    const bool projects = at.gradient_x.count != 0 && operation_.dimension == ImageDimension::cube;
-    if (rounds) round_layer(group(at.layer)[0]);
-    if (projects) {
+    const std::vector<Value> before = operands_of(instr_);
+    if (at.layer.count != 0 && operation_.uses_sampler()) round_layer(group(at.layer)[0]);
+    if (at.gradient_x.count != 0 && operation_.dimension == ImageDimension::cube) {
       for (const Group gradient : {at.gradient_x, at.gradient_y}) project(group(at.coordinates), group(gradient));
     }
     if (at.offset.count != 0) apply_offset(group(at.coordinates), group(at.offset));
-    return rounds || projects || at.offset.count != 0;
+    return operands_of(instr_) != before;
   }
 
  private:
@@ -119,8 +123,7 @@ class ImageLowering {
 
 // Each turn serves the lanes that have the first lane's descriptors.
 void loop_over_descriptors(Builder& b, Instr& instr, const Uniformity& uniformity) {
-  std::vector<Value> operands(instr.operands.size());
-  std::ranges::transform(instr.operands, operands.begin(), &Use::def);
+  std::vector<Value> operands = operands_of(instr);
   Construct& loop = b.begin_loop();
   Value matches = b.boolean(true);
   for (unsigned i = 0; i < handle_count(instr); ++i) {

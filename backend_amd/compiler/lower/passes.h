@@ -19,6 +19,9 @@ bool lower_accesses(ir::Shader& shader, ir::Impl& impl);
 // the packed offsets as the first offset. Then puts whatever has a varying descriptor in a loop over its values.
 bool lower_descriptors(ir::Shader& shader, ir::Impl& impl);
 
+// Lets the lanes that are discarded run on as helpers, where that is sure to be harmless.
+bool keep_discarded_lanes(ir::Shader& shader, ir::Impl& impl);
+
 // A 32-bit value as `dynamic + constant`.
 struct Sum {
   ir::Value dynamic = nullptr;  // Null for none.

@@ -162,6 +162,7 @@ class ControlFlow {
   void select_loop_or_scope(const Construct& construct) {
     open_with_all_lanes(construct, s.uniformity.is_divergent(construct));
     if (construct.op == Op::loop) {
+      preload_descriptors(s, construct);
       make_phis(construct.header_phis);
       for (size_t i = 0; i < construct.operands.size(); ++i) {
         s.copy(s.value(construct.header_phis[i]), s.operand_of(construct, i));

@@ -1,8 +1,10 @@
 // Scalar loads, and the descriptors that they fetch from the Root's tables.
+#include <algorithm>
 #include <bit>
 
 #include "backend_amd/compiler/lower/passes.h"
 #include "backend_amd/compiler/select/selection.h"
+#include "ir/walk.h"
 
 namespace scoria::amd {
 namespace {
@@ -42,6 +44,18 @@ void scalar_load(Selection& s, Arg result, Arg base, Arg dynamic_offset, uint32_
       s.emit(opcode, result, {s.in_sgprs(base), dynamic_offset ? s.in_sgprs(dynamic_offset) : hardware(null_sgpr)});
   load.immediate = static_cast<int32_t>(offset);
   load.freedom = Inst::Freedom::past_stores;
+}
+
+void preload_descriptors(Selection& s, const ir::Construct& loop) {
+  constexpr size_t most_preloaded = 6;
+  std::vector<Value> handles;
+  ir::for_each_nested(loop, [&](const Instr& instr) {
+    const bool is_access = instr.op == Op::load_at || instr.op == Op::store_at || instr.op == Op::atomic_at;
+    if (!is_access || instr.space() != ir::Space::buffer || !instr.operand(0)->is_constant()) return;
+    if (handles.size() < most_preloaded && std::ranges::count(handles, instr.operand(0)) == 0) {
+      load_descriptor(s, handles.emplace_back(instr.operand(0)), 4);
+    }
+  });
 }
 
 Arg load_descriptor(Selection& s, Value handle, unsigned size, uint32_t offset) {

@@ -16,6 +16,13 @@ std::optional<Operand> encoded(Arg value, Type type) {
 Arg with_modifiers(Arg value, Arg from) { return {value.kind, value.size, from.neg, from.abs, value.number}; }
 Arg plain(Arg value) { return with_modifiers(value, {}); }
 
+Arg without_modifiers(Arg number, Type type) {
+  const uint64_t sign = uint64_t{1} << (8 * size_in_bytes(type) - 1);
+  if (number.abs) number.number &= ~sign;
+  if (number.neg) number.number ^= sign;
+  return plain(number);
+}
+
 Type source_type(const OpcodeInfo& facts, size_t index) {
   return facts.is_salu() || facts.is_valu() ? facts.src[index] : Type::b32;
 }
@@ -63,6 +70,7 @@ void Emitter::fit_vector_sources(const OpcodeInfo& facts, Opcode opcode, std::sp
   for (size_t i = sources.size(); i-- > 0;) {
     Arg& source = sources[i];
     if (source.is_vector()) continue;
+    if (source.is_constant() && (source.neg || source.abs)) source = without_modifiers(source, facts.src[i]);
     if (source.is_constant() && (facts.src[i] == Type::mask || !encoded(source, facts.src[i]))) {
       source = with_modifiers(in_sgprs(plain(source)), source);
     }

@@ -110,9 +110,7 @@ Arg convert(Selection& s, const Instr& instr) {
   }
   if (instr.bits == source->bits) return s.value(source);
   if (wide) return s.op(instr.bits == 64 ? v_cvt_f64_f32 : v_cvt_f32_f64, {number});
-  const Arg result = s.op(instr.bits == 16 ? v_cvt_f16_f32 : v_cvt_f32_f16, {number});
-  s.last().force_vop3 = true;  // The short encoding of a 16-bit operand reaches only half of the registers.
-  return result;
+  return s.op(instr.bits == 16 ? v_cvt_f16_f32 : v_cvt_f32_f16, {number});
 }
 
 }  // namespace

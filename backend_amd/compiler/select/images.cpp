@@ -109,7 +109,7 @@ class ImageSelection {
     const Arg image = descriptor(is_buffer ? 4 : 8);
     const std::array places = place_addresses();
     const Arg data = data_to_write();
-    const Arg result = !instr_.is_used() ? Arg{} : is_buffer ? data.part(0) : data;
+    const Arg result = instr_.is_used() ? data.part(0) : Arg{};
     WithoutHelpers guard(s);
     if (is_buffer) {
       s.emit(opcode, result, {places[0], data, image, word(0)}).idxen = true;
@@ -118,7 +118,7 @@ class ImageSelection {
     }
     s.last().glc = instr_.is_used();
     guard.end();
-    return result.part(0);
+    return result;
   }
 
   // The place on the face, from 1 to 2, and then the face plus eight for each layer.

@@ -97,8 +97,9 @@ Inst& emit_access(Selection& s, Opcode opcode, Arg result, const Address& addres
 }
 
 bool is_scalar_load(const Selection& s, const Instr& instr) {
-  return instr.op == Op::load_at && instr.access() == ir::Access::read_only && instr.bits >= 32 &&
-         (instr.space() == Space::buffer || instr.space() == Space::global) && s.is_uniform(&instr);
+  if (instr.op != Op::load_at || instr.bits < 32 || instr.space() < Space::buffer || !s.is_uniform(&instr))
+    return false;
+  return instr.access() == ir::Access::read_only || (instr.access() == ir::Access::plain && s.memory_is_constant);
 }
 
 unsigned words_of(const Instr& load) { return (load.bits * load.components + 31) / 32; }

@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "ir/walk.h"
 #include "support/error.h"
 
 namespace scoria::amd {
 namespace {
 
 constexpr unsigned most_recent_words = 56;
+
+bool has_memory_barrier(const ir::Shader& shader) {
+  bool found = false;
+  ir::for_each_instr(get_entrypoint(shader).body, [&](const Instr& instr) { found |= instr.op == Op::memory_barrier; });
+  return found;
+}
 
 Arg select_alu(Selection& s, const Instr& instr) {
   if (instr.bits == 1) return select_condition(s, instr);
@@ -93,6 +100,7 @@ Selection::Selection(MachineProgram& machine_program, const ir::Shader& ir_shade
       limits(register_limits),
       uniformity(shader, get_entrypoint(shader), {wave_size(), 1}),
       bounds(shader, get_entrypoint(shader), wave_size()),
+      memory_is_constant(!shader.info.writes_memory && !has_memory_barrier(shader)),
       values(shader.id_count()) {}
 
 Arg Selection::value(const Instr* def) const {

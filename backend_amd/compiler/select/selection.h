@@ -67,7 +67,8 @@ struct Selection : Emitter {
   const RegisterLimits limits;
   const ir::Uniformity uniformity;
   const ir::UpperBounds bounds;
-  std::vector<Arg> values;  // By id.
+  const bool memory_is_constant;  // It writes none, and has no barrier that would show it another stage's writes.
+  std::vector<Arg> values;        // By id.
   RecentValues recent;
 
   std::vector<Inst> inputs;  // They go before everything else.
@@ -138,6 +139,8 @@ void end_stage(Selection& s);
 
 // descriptors.cpp
 Arg load_descriptor(Selection& s, Value handle, unsigned size, uint32_t offset = 0);
+// Loads the first few buffer descriptors that a loop uses, so that it need not in every turn.
+void preload_descriptors(Selection& s, const ir::Construct& loop);
 // `base` is an address or a buffer descriptor. The size is a power of two.
 void scalar_load(Selection& s, Arg result, Arg base, Arg dynamic_offset, uint32_t offset);
 
