@@ -100,9 +100,11 @@ class PassChecker final : public ir::PassRunner {
 // `run(trial, runner)` returns what went wrong, if anything. Checking each pass is slow, so it is done only for some
 // seeds, and to find which pass is at fault.
 template <typename RunTrial>
-void check_seeds(const ir::LoweringOptions& target, uint32_t descriptor_size, RunTrial run) {
+void check_seeds(const ir::LoweringOptions& target, uint32_t descriptor_size, uint32_t least_subgroup_size,
+                 RunTrial run) {
   const DefaultFloatState float_state;
-  const Settings settings;
+  Settings settings;
+  settings.options.least_subgroup_size = least_subgroup_size;
   for (uint64_t seed = settings.first; seed <= settings.last; ++seed) {
     if (!settings.is_usual) fmt::print(stderr, "seed {}\r", seed);  // In case it crashes.
     const Trial trial(seed, settings.options, descriptor_size);
@@ -135,7 +137,7 @@ ir::LoweringOptions barest_target() {
 
 TEST_CASE("random programs give the same bits after the passes") {
   const ir::LoweringOptions target = barest_target();
-  check_seeds(target, 16, [&](const Trial& trial, ir::PassRunner& runner) {
+  check_seeds(target, 16, 8, [&](const Trial& trial, ir::PassRunner& runner) {
     return trial.difference_when_interpreted(*trial.lower(target, runner));
   });
 }
@@ -146,17 +148,19 @@ TEST_CASE("random programs give the same bits from each back end, with spills to
     const codegen::TargetInfo& target = backend->info();
     CAPTURE(target.name);
     bool spilled = false;
-    check_seeds(target.lowering, target.buffer_descriptor_size, [&](const Trial& trial, ir::PassRunner& runner) {
-      Diagnostics dumps(runner);
-      const std::unique_ptr<ir::Shader> shader = trial.lower(target.lowering, runner);
-      const codegen::Binary binary = backend->compile(*shader, runner);
-      dumps.report(*shader, *backend, binary);
-      spilled |= random_program::statistic(binary, "spills") > 0;
-      const Run run(trial.program, trial.descriptor_size);
-      random_program::execute(*backend, binary, run.dispatch());
-      return run.difference_from(trial.expected);
-    });
-    if (Settings().is_usual) CHECK(spilled);
+    check_seeds(target.lowering, target.buffer_descriptor_size, target.min_subgroup_size,
+                [&](const Trial& trial, ir::PassRunner& runner) {
+                  Diagnostics dumps(runner);
+                  const std::unique_ptr<ir::Shader> shader = trial.lower(target.lowering, runner);
+                  const codegen::Binary binary = backend->compile(*shader, runner);
+                  dumps.report(*shader, *backend, binary);
+                  spilled |= random_program::statistic(binary, "spills") > 0;
+                  const Run run(trial.program, trial.descriptor_size);
+                  random_program::execute(*backend, binary, run.dispatch());
+                  return run.difference_from(trial.expected);
+                });
+    // A GPU has too many registers for these programs, so its own tests force spills.
+    if (Settings().is_usual && !backend->emulation()) CHECK(spilled);
   }
 }
 

@@ -35,6 +35,7 @@ using Features = std::bitset<std::size(feature_names)>;
 struct Options {
   unsigned size = 40;  // The most statements that a program has. Each is a few instructions.
   Features without;
+  uint32_t least_subgroup_size = 8;
 };
 
 struct Buffer {

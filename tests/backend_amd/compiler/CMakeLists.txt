@@ -1,0 +1,1 @@
+scoria_test(amd_compiler scoria_pipeline scoria_llvm_mc scoria_pass_check scoria_random_program)

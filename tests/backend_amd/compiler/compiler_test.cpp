@@ -1,0 +1,282 @@
+// The AMD compiler's code: that it gives the interpreter's bits, that LLVM reads it as we do, and that it has the
+// shape that the hardware wants. tests/pipeline runs more random programs, and tests/icd runs the graphics stages.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <ostream>
+
+#include "backend_amd/abi.h"
+#include "backend_amd/backend.h"
+#include "backend_amd/compiler/compile.h"
+#include "backend_amd/compiler/lower/passes.h"
+#include "backend_amd/isa/printer.h"
+#include "ir/builder.h"
+#include "ir/image.h"
+#include "ir/passes/lower/passes.h"
+#include "ir/validate.h"
+#include "pipeline/lower.h"
+#include "support/error.h"
+#include "support/float_state.h"
+#include "tests/backend_amd/llvm_mc.h"
+#include "tests/ir/pass_check.h"
+#include "tests/random_program/execute.h"
+#include "tests/random_program/run.h"
+
+namespace scoria::amd {
+namespace {
+
+using random_program::statistic;
+
+constexpr RegisterLimits few_registers = {.sgprs = 40, .vgprs = 28};
+
+class Validator final : public ir::PassRunner {
+  void after(std::string_view /*name*/, const ir::Shader& shader, bool changed) override {
+    if (changed) validate(shader);
+  }
+};
+
+// Gathers code, so that llvm-mc runs only once for each wave size and direction.
+class Listing {
+ public:
+  // Returns the text of this binary.
+  std::string add(const codegen::Binary& binary) {
+    const auto wave_size = static_cast<unsigned>(statistic(binary, "execution_width"));
+    std::vector<uint32_t> words(binary.code.size() / 4);
+    std::memcpy(words.data(), binary.code.data(), binary.code.size());
+    code_[wave_size / 64].insert(code_[wave_size / 64].end(), words.begin(), words.end());
+    const std::string text = disassemble(words, wave_size);
+    text_[wave_size / 64] += text;
+    return text;
+  }
+
+  void check_against_llvm() const {
+    for (const unsigned wave_size : {32, 64}) {
+      const std::string& text = text_[wave_size / 64];
+      REQUIRE_FALSE(text.empty());
+      CHECK(text.find(".long") == std::string::npos);
+      const std::string theirs = llvm_disassemble(code_[wave_size / 64], wave_size);
+      const size_t line = text.rfind('\n', std::ranges::mismatch(text, theirs).in1 - text.begin() - 1) + 1;
+      CHECK(text.substr(line, 100) == theirs.substr(line, 100));
+      CHECK((llvm_assemble(text, wave_size) == code_[wave_size / 64]));
+    }
+  }
+
+ private:
+  std::array<std::vector<uint32_t>, 2> code_;
+  std::array<std::string, 2> text_;
+};
+
+// Runs a program in the interpreter and on the emulator, and compares the bytes.
+codegen::Binary check_program(const random_program::Program& program, RegisterLimits limits) {
+  const DefaultFloatState float_state;
+  const random_program::Run expected(program, buffer_descriptor_bytes);
+  const random_program::Run run(program, buffer_descriptor_bytes);
+  interpret(*program.shader, expected.dispatch());
+  ir::PassRunner nobody;
+  pipeline::lower_shader(*program.shader, {.bindings = run.dispatch().layouts}, lowering_options(), nobody);
+  Validator validator;
+  codegen::Binary binary = compile(*program.shader, validator, limits);
+  CHECK_NOTHROW(random_program::execute(backend(), binary, run.dispatch()));
+  CHECK(run.difference_from(expected) == "");
+  return binary;
+}
+
+// It has one buffer of 64 words, which start as their own indices.
+random_program::Program program_of(const std::string& text) {
+  random_program::Program program = {.shader = ir::parse_valid(text), .buffers = {{}}};
+  program.buffers[0].bytes.resize(256);
+  for (size_t i = 0; i < 64; ++i) program.buffers[0].bytes[4 * i] = static_cast<std::byte>(i);
+  return program;
+}
+
+// The text is already lowered.
+std::string code_of(Listing& listing, ir::Shader& shader, uint32_t wave_size) {
+  shader.info.subgroup_size = wave_size;
+  gather_info(shader, get_entrypoint(shader));
+  Validator validator;
+  return listing.add(compile(shader, validator));
+}
+
+// That the text has these, in this order.
+void check_has(const std::string& text, std::initializer_list<std::string_view> parts) {
+  size_t at = 0;
+  for (const std::string_view part : parts) {
+    at = text.find(part, at);
+    REQUIRE_MESSAGE(at != std::string::npos, fmt::format("no '{}' in its place in:\n{}", part, text));
+  }
+}
+
+TEST_CASE("random programs give the interpreter's bits with few registers, and LLVM agrees on their code") {
+  const char* chosen = std::getenv("RANDOM_SEEDS");
+  const std::string seeds = chosen ? chosen : "1000-1079";
+  Listing listing;
+  std::array<bool, 2> spilled_scalars = {};
+  std::array<bool, 2> spilled_vectors = {};
+  for (uint64_t seed = std::stoull(seeds); seed <= std::stoull(seeds.substr(seeds.find('-') + 1)); ++seed) {
+    CAPTURE(seed);
+    const codegen::Binary binary =
+        check_program(random_program::generate(seed, {.least_subgroup_size = 32}), few_registers);
+    CHECK(statistic(binary, "vgprs") <= few_registers.vgprs);
+    CHECK(statistic(binary, "sgprs") <= few_registers.sgprs);
+    const size_t wave = statistic(binary, "execution_width") / 64;
+    spilled_scalars[wave] |= listing.add(binary).find("v_writelane_b32") != std::string::npos;
+    spilled_vectors[wave] |= statistic(binary, "scratch_bytes") > statistic(binary, "private_bytes");
+  }
+  listing.check_against_llvm();
+  CHECK((spilled_scalars[0] && spilled_scalars[1] && spilled_vectors[0] && spilled_vectors[1]));
+}
+
+TEST_CASE("a loop that is longer than a branch can reach still runs") {
+  std::string text = R"(shader workgroup_size=2,1,1 subgroup_size=32
+      %lane = system_value local_invocation_id
+      %base:64 = buffer_ptr 0
+      %p:64 = ptr_element buffer %base, %lane stride=4
+      %last:32 = loop ^each (%x0:32 = %lane, %turn:32 = 0) {
+        %done:1 = ult %lane, %turn
+        if %done { exit ^each %x0 }
+  )";
+  constexpr uint32_t steps = 5000;
+  for (uint32_t i = 0; i < steps; ++i) {
+    text += fmt::format("%y{0} = imul %x{0}, {2}; %z{0} = umul_high %y{0}, {3}; %x{1} = isub %y{0}, %z{0}\n", i, i + 1,
+                        0x12345 + 2 * i, 0x76543210 + i);
+  }
+  text += fmt::format("%next = iadd %turn, 1; repeat ^each %x{}, %next }}; store buffer %p, %last", steps);
+  CHECK(check_program(program_of(text), {}).code.size() > 4 * INT16_MAX);
+}
+
+TEST_CASE("uniform work stays in the scalar unit, and loads start before their waits") {
+  Listing listing;
+  for (const uint32_t wave_size : {32, 64}) {
+    const auto shader = ir::parse_valid(R"(shader workgroup_size=64,1,1
+        %lane = system_value local_invocation_id
+        %a:32x4 = load_at buffer read_only 0, 0
+        %a0 = extract %a
+        %b:32x4 = load_at buffer read_only 0, 16
+        %b3 = extract %b component=3
+        %scale = imul %a0, %b3
+        %at = ishl %lane, 2
+        %x = load_at buffer 16, %at
+        %y = imul %x, %scale
+        %beyond = iadd %at, 256
+        %z = load_at buffer 16, %beyond
+        %sum = isub %y, %z
+        %go:1 = ult %a0, 7
+        if %go { store_at buffer 16, %at, %sum })");
+    const std::string text = code_of(listing, *shader, wave_size);
+    check_has(text, {"s_buffer_load_b256", "s_mul_i32", "s_cmp_lt_u32", "s_cbranch_scc0", "buffer_store_b32"});
+    check_has(text, {"buffer_load_b32", "offset:256", "vmcnt(1)", "v_mul_lo_u32", "vmcnt(0)"});
+    CHECK(text.find("exec") == std::string::npos);
+  }
+  listing.check_against_llvm();
+}
+
+TEST_CASE("a vertex shader exports its primitive, stores its varyings and then exports its positions") {
+  Listing listing;
+  for (const uint32_t wave_size : {32, 64}) {
+    const auto shader = ir::parse_valid(R"(shader stage=vertex
+        %id = system_value vertex_index_zero_based
+        %x:32 = u2f %id
+        store_output %x slot=position; store_output 1.0 slot=position component=3
+        store_output %x slot=1; store_output %id slot=1 component=1
+        store_output 2.0 slot=point_size; store_output %x slot=clip_distance_1)");
+    check_has(code_of(listing, *shader, wave_size),
+              {"exp prim v0, off, off, off done", "buffer_store_b64", "idxen offset:16", "s_waitcnt_vscnt", "exp pos0",
+               "exp pos1", "exp pos2", "done", "s_endpgm"});
+  }
+  listing.check_against_llvm();
+}
+
+TEST_CASE("a pixel shader keeps its helpers for derivatives, and out of stores and exports") {
+  Listing listing;
+  for (const uint32_t wave_size : {32, 64}) {
+    const auto shader = ir::parse_valid(R"(shader stage=fragment
+        %u = load_interpolated perspective 0.5, 0.5
+        %n = load_input slot=1
+        %gone:1 = flt %u, 0.25
+        if %gone { demote }
+        %d = derivative fine_y %u
+        store_at buffer 0, %n, %d
+        %v = load_interpolated perspective %d, 0.125 component=1
+        store_output %v slot=depth; store_output %d; store_output %u slot=dual_source)");
+    check_has(code_of(listing, *shader, wave_size),
+              {"s_wqm", "lds_param_load", "v_interp_p10_f32", "v_interp_p2_f32", "s_cbranch_scc0",
+               "quad_perm:[2,3,2,3]", "s_and_saveexec", "buffer_store_b32", "exp mrtz", "exp dual_src_blend0",
+               "exp dual_src_blend1", "s_endpgm", "exp mrt0 off, off, off, off done"});
+  }
+  listing.check_against_llvm();
+}
+
+TEST_CASE("a discarded lane stays in its quad, unless a loop follows") {
+  constexpr std::string_view form = R"(shader stage=fragment uses_demote
+      %u = load_interpolated perspective 0.5, 0.5
+      %gone:1 = flt %u, 0.25
+      %color:32 = scope ^end {{
+        if %gone {{ demote; {} }}
+        {}
+        %d = derivative coarse_x %u
+        exit ^end %d
+      }}
+      store_output %color)";
+  const auto shader = [&](std::string_view discard, std::string_view rest) { return fmt::format(form, discard, rest); };
+  ir::check_pass(keep_discarded_lanes, shader("exit ^end 0", ""), shader("", ""));
+  ir::check_unchanged(keep_discarded_lanes,
+                      shader("exit ^end 0", "loop ^spin { if %gone {} else { exit ^spin }; repeat ^spin }"));
+}
+
+// Every operation that SPIR-V allows.
+std::vector<ir::ImageOperation> image_operations() {
+  using enum ir::ImageAction;
+  using enum ir::ImageDimension;
+  std::vector<ir::ImageOperation> all;
+  for (uint32_t bits = 0; bits < 1 << 12; ++bits) {
+    const auto each = std::bit_cast<ir::ImageOperation>(bits);
+    const ir::ImageAction action = each.action;
+    const ir::ImageDimension shape = each.dimension;
+    const bool filters = action <= gather;
+    if (action > query_counts || shape > buffer || (each.arrayed && (shape == three || shape == buffer))) continue;
+    if (shape == buffer && (each.uses_sampler() || action == query_counts)) continue;
+    if (each.multisampled && (shape != two || each.uses_sampler())) continue;
+    if (action == gather && shape != two && shape != cube) continue;
+    if (each.compares && (!filters || shape == three)) continue;
+    if (each.has_offset && (shape >= cube || !(filters || action == fetch))) continue;
+    if (!each.has_min_level || (filters && action != sample_level && action != gather)) all.push_back(each);
+  }
+  return all;
+}
+
+TEST_CASE("every image operation compiles, with a loop if its descriptor varies") {
+  Listing listing;
+  uint32_t number = 0;
+  for (const ir::ImageOperation operation : image_operations()) {
+    CAPTURE(operation.immediate());
+    const bool varies = ++number % 3 == 0;
+    const auto shader = ir::parse_valid("shader stage=fragment");
+    ir::Builder b(*shader, ir::Cursor::at_start(get_entrypoint(*shader).body));
+    const auto input = [&](uint32_t word) { return b.emit(ir::Op::load_input, 32, {}, {word / 4, word % 4}); };
+    const ir::Value handle = varies ? b.imul(b.umin(input(0), b.u32(7)), b.u32(texture_descriptor_bytes)) : b.u32(0);
+    std::vector<ir::Value> operands = {handle, operation.uses_sampler() ? handle : b.u32(0)};
+    for (uint32_t i = 0; i < ir::ImageOperands(operation).count; ++i) operands.push_back(input(i));
+    if (operation.action == ir::ImageAction::store) {
+      b.emit(ir::Op::image_write, 0, operands, {operation.immediate()});
+    } else {
+      const ir::Value result = operation.action == ir::ImageAction::atomic
+                                   ? b.emit(ir::Op::image_atomic, 32, operands, {operation.immediate()})
+                                   : b.emit(ir::Op::image_read, 32, operands, {operation.immediate()}, 4);
+      b.emit(ir::Op::store_output, 0, {b.extract(result, 0)});
+    }
+    const std::string text = code_of(listing, *shader, number % 2 ? 32 : 64);
+    CHECK((text.find("v_readfirstlane_b32") != std::string::npos) == varies);
+  }
+  listing.check_against_llvm();
+}
+
+TEST_CASE("a subgroup size that the hardware lacks is refused") {
+  ir::PassRunner nobody;
+  CHECK_THROWS_WITH(compile(*ir::parse_valid("shader subgroup_size=16"), nobody),
+                    "the AMD device has subgroups of 32 or 64, not 16");
+}
+
+}  // namespace
+}  // namespace scoria::amd
