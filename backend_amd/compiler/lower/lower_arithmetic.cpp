@@ -36,33 +36,33 @@ Int quotient(Int x, Int divisor) {
   return result;
 }
 
-// The instruction is within one unit and flushes denormals. The signs of two residues choose among its neighbours.
-Float rounded_root_32(Float number) {
-  const Bool tiny = number < 0x1p-96;
-  const Float x = select(tiny, number * 0x1p32, number);
-  const Float near = approximate(Op::fsqrt, x);
-  const auto below = (near.as<Int>() - 1).as<Float>();
-  const auto above = (near.as<Int>() + 1).as<Float>();
-  const auto residue = [&](Float neighbour) { return fma(unary(Op::fneg, neighbour), near, x); };
-  const Float zero = literal_like(x, 0);
-  const Float root =
-      select(zero < residue(above), above, select(zero.apply<Bool>(Op::fge, 1, residue(below).value), below, near));
-  return select(tiny, root * 0x1p-16, root);
-}
-
-// One step of Goldschmidt's iteration from the reciprocal root, then two of Newton's.
-Float rounded_root_64(Float number) {
-  const Bool tiny = number < 0x1p-767;
-  const Float x = select(tiny, number * 0x1p256, number);
+// Within one unit: a step of Goldschmidt's iteration from the reciprocal root, then one of Newton's.
+Float near_root_64(Float x) {
   const Float inverse = unary(Op::frsq, x);
   Float root = x * inverse;
   Float half_inverse = inverse * 0.5;
   const Float error = fma(unary(Op::fneg, half_inverse), root, 0.5);
   root = fma(root, error, root);
   half_inverse = fma(half_inverse, error, half_inverse);
-  for (int step = 0; step < 2; ++step) root = fma(fma(unary(Op::fneg, root), root, x), half_inverse, root);
-  const auto is_own_root = x.apply<Bool>(Op::feq, 1, (x * 0.5).value);  // Zero or infinite.
-  return select(is_own_root, x, select(tiny, root * 0x1p-128, root));
+  root = fma(fma(unary(Op::fneg, root), root, x), half_inverse, root);
+  const auto is_own_root = x.apply<Bool>(Op::feq, 1, (unary(Op::fabs, x) * 0.5).value);  // Zero, or +inf.
+  return select(is_own_root, x, root);
+}
+
+// Tuckerman's test chooses among a near root and its neighbours. A tiny number is scaled, so that no residue
+// underflows.
+Float rounded_root(Float number) {
+  const Bool tiny = number < (number.bits() == 32 ? 0x1p-64 : 0x1p-767);
+  const double scale = number.bits() == 32 ? 0x1p32 : 0x1p128;
+  const Float x = select(tiny, number * (scale * scale), number);
+  const Float near = x.bits() == 32 ? approximate(Op::fsqrt, x) : near_root_64(x);
+  const auto below = (near.as<Int>() - 1).as<Float>();
+  const auto above = (near.as<Int>() + 1).as<Float>();
+  const auto residue = [&](Float neighbour) { return fma(unary(Op::fneg, neighbour), near, x); };
+  const Float zero = literal_like(x, 0);
+  const Float root =
+      select(zero < residue(above), above, select(zero.apply<Bool>(Op::fge, 1, residue(below).value), below, near));
+  return select(tiny, root * (1 / scale), root);
 }
 
 Int signed_half(Int half) { return shift(Op::ishr, half << 16, 16); }
@@ -122,9 +122,7 @@ bool lower_arithmetic(Shader& shader, Impl& impl) {
     const auto term = [&](size_t index) { return Term{&e, instr.operand(index)}; };
     switch (instr.op) {
       case Op::udiv: return quotient({term(0)}, {term(1)}).value;
-      case Op::fsqrt:
-        if (instr.bits == 64) return rounded_root_64({term(0)}).value;
-        return instr.exact ? rounded_root_32({term(0)}).value : nullptr;
+      case Op::fsqrt: return instr.exact || instr.bits == 64 ? rounded_root({term(0)}).value : nullptr;
       case Op::read_first:
       case Op::read_lane:
       case Op::shuffle:
