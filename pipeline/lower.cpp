@@ -110,11 +110,9 @@ void leave_unfused(ir::Shader& shader, const GraphicsState& state, uint32_t vary
   const codegen::TargetInfo& target = backend.info();
   const auto [first_handle, first_stride] = backend.emulation()->emulation_info().vertex_fetch;
   const fixed_function::VertexBuffers buffers = {first_handle, target.buffer_descriptor_size, first_stride};
-  const bool fetches = runner.run("lower_vertex_fetch", shader, [&] {
-    return fixed_function::lower_vertex_fetch(shader, state.vertex, buffers, target.lowering);
-  });
+  runner.run("lower_vertex_fetch", shader,
+             [&] { return fixed_function::lower_vertex_fetch(shader, state.vertex, buffers, target.lowering); });
   RUN(remove_dead_code, ir::get_entrypoint(shader));
-  if (fetches) RUN(merge_accesses, ir::get_entrypoint(shader));
 }
 
 }  // namespace

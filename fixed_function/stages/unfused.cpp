@@ -1,11 +1,13 @@
 #include "fixed_function/stages/unfused.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
-#include "fixed_function/formats/conversion.h"
 #include "fixed_function/stages/fuse.h"
+#include "fixed_function/stages/vertex_fetch.h"
 #include "ir/fragment_rows.h"
 #include "ir/walk.h"
 #include "support/error.h"
@@ -76,32 +78,70 @@ class Outputs {
   bool changed_ = false;
 };
 
-Int element_index(Generator& g, const ir::SystemValueOptions& target, bool per_instance) {
-  using enum ir::SystemValue;
-  const auto read = [&](ir::SystemValue which) { return g.term<Int>(g.builder().system_value(which)); };
-  if (per_instance ? target.instance_index_has_base : target.vertex_index_has_base) {
-    return read(per_instance ? instance_index : vertex_index);
-  }
-  const Int zero_based = read(per_instance ? instance_index_zero_based : vertex_index_zero_based);
-  return zero_based + read(per_instance ? base_instance : base_vertex);
-}
+// Reads attributes by loads in the shader.
+class ShaderFetch {
+ public:
+  ShaderFetch(Generator& g, const VertexBuffers& buffers, const ir::SystemValueOptions& target)
+      : g_(g), buffers_(buffers), target_(target) {}
 
-Texel fetch(Generator& g, const VertexAttribute& attribute, const VertexBuffers& buffers, Int index) {
-  ir::Builder& b = g.builder();
-  const Format& format = format_of(attribute.format);
-  const Int stride = g.term<Int>(b.emit(Op::argument, 32, {}, {buffers.first_stride + attribute.binding}));
-  const Int start = index * stride;
-  const uint32_t unit = format.bytes % 4 == 0 ? 4 : format.bytes % 2 == 0 ? 2 : 1;
-  TexelWords words = {};
-  for (uint32_t at = 0; at < format.bytes; at += unit) {
-    const ir::Value handle = b.u32(buffers.first_handle + attribute.binding * buffers.handle_stride);
-    const ir::Value loaded = b.emit(Op::load_at, 8 * unit, {handle, (start + (attribute.offset + at)).value},
-                                    ir::immediates(ir::Space::buffer, ir::Access::read_only));
-    const Int part = resize(Op::u2u, 32, g.term<Int>(loaded));
-    words[at / 4] = at % 4 == 0 ? part : words[at / 4] | part << (8 * (at % 4));
+  void need(const VertexAttribute& attribute, unsigned components) {
+    const Format& format = format_of(attribute.format);
+    for (unsigned i = 0; format.bytes % 4 == 0 && i < format.bytes / 4U; ++i) {
+      if (needs_word(format, components, i)) words_[{attribute.binding, attribute.offset + 4 * i}];
+    }
   }
-  return unpack(g, format, words);
-}
+
+  // After every need() is known, so that adjacent words are one load whichever attributes they belong to.
+  Texel fetch(const VertexAttribute& attribute) {
+    const Format& format = format_of(attribute.format);
+    TexelWords words = {};
+    const uint32_t unit = format.bytes % 4 == 0 ? 4 : format.bytes % 2 == 0 ? 2 : 1;
+    for (uint32_t at = 0; at < format.bytes; at += unit) {
+      const uint32_t offset = attribute.offset + at;
+      const Int part =
+          unit == 4 ? word(attribute, offset) : resize(Op::u2u, 32, load(attribute, offset, 8 * unit, 1)[0]);
+      words[at / 4] = at % 4 == 0 ? part : words[at / 4] | part << (8 * (at % 4));
+    }
+    return unpack(g_, format, words);
+  }
+
+ private:
+  Int element_index(bool per_instance) {
+    using enum ir::SystemValue;
+    const auto read = [&](ir::SystemValue which) { return g_.term<Int>(g_.builder().system_value(which)); };
+    if (per_instance ? target_.instance_index_has_base : target_.vertex_index_has_base) {
+      return read(per_instance ? instance_index : vertex_index);
+    }
+    const Int zero_based = read(per_instance ? instance_index_zero_based : vertex_index_zero_based);
+    return zero_based + read(per_instance ? base_instance : base_vertex);
+  }
+
+  std::array<Int, 4> load(const VertexAttribute& attribute, uint32_t offset, unsigned bits, unsigned components) {
+    ir::Builder& b = g_.builder();
+    const Int stride = g_.term<Int>(b.emit(Op::argument, 32, {}, {buffers_.first_stride + attribute.binding}));
+    const Int address = element_index(attribute.per_instance != 0) * stride + offset;
+    const ir::Value handle = b.u32(buffers_.first_handle + attribute.binding * buffers_.handle_stride);
+    return g_.components(b.emit(Op::load_at, bits, {handle, address.value},
+                                ir::immediates(ir::Space::buffer, ir::Access::read_only), components));
+  }
+
+  Int word(const VertexAttribute& attribute, uint32_t offset) {
+    const auto find = [&](uint32_t at) { return words_.find({attribute.binding, at}); };
+    const auto is_wanted = [&](uint32_t at) { return find(at) != words_.end() && !find(at)->second.value; };
+    unsigned count = 0;
+    while (count < ir::max_components && is_wanted(offset + 4 * count)) ++count;
+    if (count != 0) {
+      const std::array<Int, 4> loaded = load(attribute, offset, 32, count);
+      for (unsigned i = 0; i < count; ++i) find(offset + 4 * i)->second = loaded[i];
+    }
+    return find(offset) != words_.end() ? find(offset)->second : g_.integer(0);
+  }
+
+  Generator& g_;
+  const VertexBuffers& buffers_;
+  const ir::SystemValueOptions& target_;
+  std::map<std::pair<uint32_t, uint32_t>, Int> words_;  // Those needed, by binding and offset. Null until loaded.
+};
 
 }  // namespace
 
@@ -158,21 +198,24 @@ bool lower_vertex_fetch(ir::Shader& shader, const VertexState& state, const Vert
                         const ir::LoweringOptions& target) {
   ir::Block& body = get_entrypoint(shader).body;
   std::vector<Instr*> loads;
-  uint32_t locations = 0;
+  std::array<uint8_t, static_cast<size_t>(Slot::count)> components = {};
   for_each_instr(body, [&](Instr& instr) {
     if (instr.op != Op::load_input) return;
     loads.push_back(&instr);
-    if (is_location(instr.slot())) locations |= 1U << instr.get(Imm::slot);
+    components[instr.get(Imm::slot)] |= 1U << instr.get(Imm::component);
   });
 
   ir::Builder builder(shader, ir::Cursor::at_start(body));
   Generator g(builder, target.alu);
   std::array<std::optional<Texel>, static_cast<size_t>(Slot::count)> texels;
-  for (const VertexAttribute& attribute : state.attributes) {
-    if (attribute.location >= ir::max_locations || (locations >> attribute.location & 1) == 0) continue;
-    const Int index = element_index(g, target.system_values, attribute.per_instance != 0);
-    texels[attribute.location] = fetch(g, attribute, buffers, index);
-  }
+  std::vector<VertexAttribute> attributes = state.attributes;
+  std::erase_if(attributes, [&](const VertexAttribute& attribute) {
+    return attribute.location >= ir::max_locations || components[attribute.location] == 0;
+  });
+  std::ranges::stable_sort(attributes, {}, &VertexAttribute::offset);
+  ShaderFetch fetch(g, buffers, target.system_values);
+  for (const VertexAttribute& attribute : attributes) fetch.need(attribute, components[attribute.location]);
+  for (const VertexAttribute& attribute : attributes) texels[attribute.location] = fetch.fetch(attribute);
   for (Instr* load : loads) {
     const std::optional<Texel>& texel = texels[load->get(Imm::slot)];
     const uint32_t component = load->get(Imm::component);

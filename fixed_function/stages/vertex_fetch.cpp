@@ -11,7 +11,8 @@ namespace {
 
 constexpr uint32_t widest_load = 16;
 
-// Whether reading these components takes that word of a texel.
+}  // namespace
+
 bool needs_word(const Format& format, unsigned components, unsigned word) {
   for (unsigned i = 0; i < format.channels.size(); ++i) {
     const Channel channel = format.channels[i];
@@ -19,8 +20,6 @@ bool needs_word(const Format& format, unsigned components, unsigned word) {
   }
   return false;
 }
-
-}  // namespace
 
 VertexFetch::VertexFetch(Generator& g, const VertexState& state, const ir::Block& code) : g_(g) {
   for_each_instr(code, [&](const ir::Instr& instr) {

@@ -11,6 +11,9 @@
 
 namespace scoria::fixed_function {
 
+// Whether reading these components takes that word of a texel.
+bool needs_word(const Format& format, unsigned components, unsigned word);
+
 // It builds each thing once, when it is first asked for, so the cursor must stay where earlier values are in scope.
 class VertexFetch {
  public:

@@ -56,6 +56,8 @@ class TestDevice : public Device {
   Buffer zeroed_words(size_t count) const { return Buffer::zeroed(*this, count * sizeof(uint32_t)); }
   Buffer holding(const Words& words) const { return Buffer::holding(*this, words); }
 
+  bool is_emulated() const { return std::string_view(properties().deviceName).ends_with("(emulated)"); }
+
   // Runs a shader whose bindings are these descriptors.
   void run(std::string_view source, const std::vector<Descriptor>& descriptors, uint32_t workgroups = 1,
            KernelOptions options = {}) const;

@@ -91,15 +91,20 @@ TEST_CASE("the subresources of a linear image lie apart inside its memory") {
   on_every_device([](TestDevice& device) {
     const Image image =
         blank(device, {.width = 13, .height = 5, .levels = 4, .layers = 3, .tiling = VK_IMAGE_TILING_LINEAR});
-    VkDeviceSize end = 0;
+    std::vector<std::pair<VkDeviceSize, VkDeviceSize>> places;
     for (uint32_t i = 0; i < 4 * 3; ++i) {
       const VkImageSubresource part = {color, i / 3, i % 3};
       VkSubresourceLayout layout;
       vkGetImageSubresourceLayout(device.handle(), image.handle(), &part, &layout);
-      CHECK(layout.offset >= end);
       CHECK(layout.rowPitch >= 4 * VkDeviceSize{image.extent(i / 3).width});
       CHECK(layout.size >= layout.rowPitch * image.extent(i / 3).height);
-      end = layout.offset + layout.size;
+      places.emplace_back(layout.offset, layout.size);
+    }
+    std::ranges::sort(places);
+    VkDeviceSize end = 0;
+    for (const auto& [offset, size] : places) {
+      CHECK(offset >= end);
+      end = offset + size;
     }
     VkMemoryRequirements requirements;
     vkGetImageMemoryRequirements(device.handle(), image.handle(), &requirements);

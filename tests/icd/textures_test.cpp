@@ -124,9 +124,9 @@ TEST_CASE("texel buffers are read and written inside their range") {
   });
 }
 
-TEST_CASE("image atomics count each active invocation once, at every subgroup size") {
+TEST_CASE("image atomics count each active invocation once, at the default and the largest subgroup size") {
   on_every_device([](TestDevice& device) {
-    for (const uint32_t lanes : {8, 64}) {
+    for (const uint32_t lanes : {0, 64}) {
       const Image image(device, {.format = word_format, .width = 3});
       image.upload(Words(3, 0));
       device.run(R"(
