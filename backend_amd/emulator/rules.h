@@ -28,7 +28,7 @@ enum class Rule : uint8_t {
   //   vmcnt    buffer, global, scratch and image loads, and atomics that return. Stores are counted elsewhere.
   //   lgkmcnt  ds_*, stores too. Scalar loads return in any order, so only lgkmcnt(0) covers them.
   //   expcnt   lds_param_load. An interpolation's own wait_exp counts as a wait.
-  //   flat_load_* needs both vmcnt(0) and lgkmcnt(0).
+  //   A flat_* instruction counts as both a global and a ds_* one.
   // A load may overwrite an outstanding one of its own kind without a wait, unless they are scalar or flat, or only one
   // of them has a sampler.
   missing_wait,

@@ -101,8 +101,9 @@ class Translator {
 
   void scalar_alu(const Instruction& in, const OpcodeInfo& op) {
     if (in.opcode == s_sendmsg) emit(run_message);
+    if (op.dst == Type::none && !op.has(trait::writes_scc)) return;
     const Handler handler = scalar_alu_handler(in.opcode);
-    if (!handler) return;
+    if (!handler) fail(ErrorKind::internal, "the emulator lacks {}", op.name);
     Sources sources = {source(in.src[0], op.src[0]), source(in.src[1], op.src[1])};
     if (op.format == Format::sopk) {
       const auto immediate =

@@ -1,41 +1,53 @@
 #include "tests/backend_amd/llvm_mc.h"
 
 #include <elf.h>
-#include <unistd.h>
 
 #include <cstdlib>
-#include <cstring>
+#include <fstream>
 #include <sstream>
 
 #include "support/error.h"
-#include "tool_support/files.h"
 
 namespace scoria::amd {
 namespace {
 
 std::string run_llvm_mc(std::string_view options, std::string_view input, unsigned wave_size) {
-  const Path folder = std::filesystem::temp_directory_path() / fmt::format("scoria_llvm_mc_{}", getpid());
-  std::filesystem::create_directory(folder);
-  write_file(folder / "in", [&](std::ostream& out) { out << input; });
-  const std::string command =
-      fmt::format("cd '{}' && llvm-mc-19 -triple=amdgcn -mcpu=gfx1100 -mattr=+wavefrontsize{} {} in -o out 2>errors",
-                  folder.string(), wave_size, options);
-  const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
-  const std::string errors = read_file(folder / "errors");
-  std::string output = status == 0 ? read_file(folder / "out") : "";
-  std::filesystem::remove_all(folder);
-  if (status != 0 || !errors.empty()) fail(ErrorKind::invalid_input, "llvm-mc: {}", errors);
-  return output;
-}
-
-template <typename T>
-T read_at(std::string_view file, size_t offset) {
-  T value;
-  std::memcpy(&value, file.substr(offset).data(), sizeof value);
-  return value;
+  const ToolFolder folder;
+  folder.write("in", input);
+  folder.run(
+      fmt::format("llvm-mc-19 -triple=amdgcn -mcpu=gfx1100 -mattr=+wavefrontsize{} {} in -o out", wave_size, options));
+  return read_file(folder.path("out"));
 }
 
 }  // namespace
+
+ToolFolder::ToolFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "scoria_llvm_XXXXXX";
+  if (!mkdtemp(name.data())) fail_on_file("make", name);
+  path_ = name;
+}
+
+ToolFolder::~ToolFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+void ToolFolder::write(std::string_view name, std::string_view contents) const {
+  std::ofstream(path(name)) << contents;
+}
+
+void ToolFolder::run(std::string_view command) const {
+  const std::string line = fmt::format("cd '{}' && ({}) 2>errors", path_.string(), command);
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
+  const std::string errors = read_file(path("errors"));
+  if (status != 0 || !errors.empty()) fail(ErrorKind::invalid_input, "{}: {}", command, errors);
+}
+
+std::vector<uint32_t> to_dwords(std::string_view bytes) {
+  std::vector<uint32_t> code((bytes.size() + 3) / 4);
+  bytes.copy(reinterpret_cast<char*>(code.data()), bytes.size());
+  return code;
+}
 
 std::string_view elf_section(std::string_view file, std::string_view name) {
   const auto header = read_at<Elf64_Ehdr>(file, 0);
@@ -49,10 +61,7 @@ std::string_view elf_section(std::string_view file, std::string_view name) {
 
 std::vector<uint32_t> llvm_assemble(std::string_view text, unsigned wave_size) {
   const std::string object = run_llvm_mc("-filetype=obj", text, wave_size);
-  const std::string_view bytes = elf_section(object, ".text");
-  std::vector<uint32_t> code(bytes.size() / 4);
-  for (size_t i = 0; i < code.size(); ++i) code[i] = read_at<uint32_t>(bytes, 4 * i);
-  return code;
+  return to_dwords(elf_section(object, ".text"));
 }
 
 std::string llvm_disassemble(std::span<const uint32_t> code, unsigned wave_size) {

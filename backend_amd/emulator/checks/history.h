@@ -28,20 +28,21 @@ class Waits {
   void issue(const Issue& now);
   auto operator<=>(const Waits&) const = default;
 
-  // The operations of one queue finish in order, except for those of `scalar` and `flat`.
-  enum class Queue : uint8_t { none, vector_memory, lds, scalar, flat, parameter, position_export, other_export };
+  // The operations of one queue finish in order, except for those of `scalar`. A flat one joins the first two.
+  enum class Queue : uint8_t { vector_memory, lds, scalar, parameter, position_export, other_export };
 
  private:
   struct Outstanding {
     RegisterRange registers;
     Queue queue;
-    uint8_t later;  // How many have joined its queue since. For `flat`, a bit for each counter that has been 0 since.
+    uint8_t later;  // How many have joined its queue since.
     const Located* origin;
     auto operator<=>(const Outstanding&) const = default;
   };
 
   void wait(WaitCounts counts);
-  void check(const Issue& now, Queue queue, const Outstanding& earlier) const;
+  static void check(const Issue& now, const Outstanding& earlier);
+  void join(const Issue& now, Queue queue);
 
   std::vector<Outstanding> outstanding_;
 };

@@ -9,22 +9,14 @@ namespace {
 
 using Queue = Waits::Queue;
 
-Queue queue_of(const Instruction& in) {
-  const OpcodeInfo& op = info(in.opcode);
-  if (op.format == Format::ds) return Queue::lds;
-  if (op.format == Format::exp) {
-    const bool is_position = in.immediate >= export_target::pos0 && in.immediate < export_target::prim;
-    return is_position ? Queue::position_export : Queue::other_export;
-  }
-  if (in.dst.is_none()) return Queue::none;
-  if (op.format == Format::smem) return Queue::scalar;
-  if (op.format == Format::ldsdir) return Queue::parameter;
-  if (op.format == Format::flat) return Queue::flat;
-  return op.is_vmem() ? Queue::vector_memory : Queue::none;
-}
-
 bool is_export(Queue queue) { return queue >= Queue::position_export; }
-bool is_in_order(Queue queue) { return queue != Queue::scalar && queue != Queue::flat; }
+
+// Whether the second writes its result after the first. Texels that are filtered take another way back than the rest.
+bool returns_in_order(const OpcodeInfo& first, const OpcodeInfo& second) {
+  if (first.format == Format::flat || second.format == Format::flat || first.format == Format::smem) return false;
+  if (first.is_vmem()) return second.is_vmem() && first.has(trait::samples) == second.has(trait::samples);
+  return first.format == second.format;
+}
 
 // A counter cannot pass its maximum, so every instruction waits for that.
 WaitCounts counts_of(const Instruction& in) {
@@ -40,56 +32,48 @@ WaitCounts counts_of(const Instruction& in) {
   return counts;
 }
 
-std::string needed_wait(Queue queue, unsigned later) {
-  if (queue == Queue::flat) return "vmcnt(0) lgkmcnt(0)";
-  return fmt::format("{}({})",
-                     queue == Queue::vector_memory ? "vmcnt"
-                     : queue <= Queue::scalar      ? "lgkmcnt"
-                                                   : "expcnt",
-                     later);
-}
-
 }  // namespace
 
 void Waits::wait(WaitCounts counts) {
-  for (Outstanding& operation : outstanding_) {
-    if (operation.queue != Queue::flat) continue;
-    operation.later |= (counts.vm == 0) | (counts.lgkm == 0) << 1;
-  }
   std::erase_if(outstanding_, [&](const Outstanding& operation) {
-    switch (operation.queue) {
-      case Queue::flat: return operation.later == 3;
-      case Queue::vector_memory: return operation.later >= counts.vm;
-      case Queue::lds:
-      case Queue::scalar: return operation.later >= counts.lgkm;
-      default: return operation.later >= counts.exp;
-    }
+    const Queue queue = operation.queue;
+    return operation.later >= (queue == Queue::vector_memory ? counts.vm
+                               : queue <= Queue::scalar      ? counts.lgkm
+                                                             : counts.exp);
   });
 }
 
-void Waits::check(const Issue& now, Queue queue, const Outstanding& earlier) const {
-  const bool is_read = !is_export(earlier.queue) && now.reads.overlaps(earlier.registers);
-  const bool follows_in_order =
-      queue == earlier.queue && is_in_order(queue) &&
-      now.op.has(trait::samples) == info(earlier.origin->instruction.opcode).has(trait::samples);
-  if (!is_read && (follows_in_order || !now.writes.overlaps(earlier.registers))) return;
-  now.flow.report(is_export(earlier.queue) ? Rule::export_source : Rule::missing_wait, now.at,
-                  fmt::format("it {} {} without s_waitcnt {} for the {} at offset {:#x}", is_read ? "reads" : "writes",
-                              register_name({earlier.registers.first}, earlier.registers.count),
-                              needed_wait(earlier.queue, earlier.later), info(earlier.origin->instruction.opcode).name,
-                              earlier.origin->offset));
+void Waits::check(const Issue& now, const Outstanding& earlier) {
+  const OpcodeInfo& origin = info(earlier.origin->instruction.opcode);
+  const Queue queue = earlier.queue;
+  const bool is_read = !is_export(queue) && now.reads.overlaps(earlier.registers);
+  if (!is_read && (!now.writes.overlaps(earlier.registers) || returns_in_order(origin, now.op))) return;
+  const char* counter = queue == Queue::vector_memory ? "vmcnt" : queue <= Queue::scalar ? "lgkmcnt" : "expcnt";
+  now.flow.report(
+      is_export(queue) ? Rule::export_source : Rule::missing_wait, now.at,
+      fmt::format("it {} {} without s_waitcnt {}({}) for the {} at offset {:#x}", is_read ? "reads" : "writes",
+                  register_name({earlier.registers.first}, earlier.registers.count), counter, earlier.later,
+                  origin.name, earlier.origin->offset));
+}
+
+void Waits::join(const Issue& now, Queue queue) {
+  for (Outstanding& earlier : outstanding_) earlier.later += earlier.queue == queue && queue != Queue::scalar;
+  for (const RegisterRange registers : is_export(queue) ? now.reads : now.writes) {
+    outstanding_.push_back({registers, queue, 0, &now.at});
+  }
 }
 
 void Waits::issue(const Issue& now) {
   wait(counts_of(now.in));
-  const Queue queue = queue_of(now.in);
-  for (Outstanding& earlier : outstanding_) {
-    check(now, queue, earlier);
-    if (earlier.queue == queue && is_in_order(queue)) ++earlier.later;
-  }
-  if (queue == Queue::none) return;
-  for (const RegisterRange registers : is_export(queue) ? now.reads : now.writes) {
-    outstanding_.push_back({registers, queue, 0, &now.at});
+  for (const Outstanding& earlier : outstanding_) check(now, earlier);
+  const Format format = now.op.format;
+  if (now.op.is_vmem() && !now.in.dst.is_none()) join(now, Queue::vector_memory);
+  if (format == Format::ds || format == Format::flat) join(now, Queue::lds);
+  if (format == Format::smem) join(now, Queue::scalar);
+  if (format == Format::ldsdir) join(now, Queue::parameter);
+  if (format == Format::exp) {
+    const bool is_position = now.in.immediate >= export_target::pos0 && now.in.immediate < export_target::prim;
+    join(now, is_position ? Queue::position_export : Queue::other_export);
   }
 }
 

@@ -1,4 +1,4 @@
-// Exponential, logarithm and sine by their Taylor series, in double precision.
+// The transcendentals, in double precision. Exponential, logarithm and sine go by their Taylor series.
 #include <cmath>
 #include <numbers>
 
@@ -54,6 +54,10 @@ Floats small_sine(Floats x, Floats y) {
 Floats power_of_two(Ints exponent) { return (Floats)((Words)(exponent + 127) << 23); }
 
 }  // namespace
+
+Floats reciprocal_root(Floats x) {
+  return in_doubles(flush(x), splat_float(1), [](Doubles a, Doubles one) { return one / _mm256_sqrt_pd(a); });
+}
 
 Floats exp2(Floats x) {
   const Floats limited = clamp(x, -200, 200);

@@ -109,7 +109,7 @@ Handler float_handler(Opcode opcode) {
     // These flush f32 denormals in any mode.
     case v_rcp_f32: case v_rcp_iflag_f32: case v_rcp_f16: return lanewise([](F a) { return flush(1 / flush(a)); });
     case v_sqrt_f32: case v_sqrt_f16: return lanewise([](F a) { return (F)_mm256_sqrt_ps(flush(a)); });
-    case v_rsq_f32: case v_rsq_f16: return lanewise([](F a) { return 1 / (F)_mm256_sqrt_ps(flush(a)); });
+    case v_rsq_f32: case v_rsq_f16: return lanewise([](F a) { return reciprocal_root(a); });
     case v_exp_f32: case v_exp_f16: return lanewise([](F a) { return exp2(a); });
     case v_log_f32: case v_log_f16: return lanewise([](F a) { return log2(a); });
 

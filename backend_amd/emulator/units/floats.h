@@ -36,6 +36,7 @@ Words to_half(Floats x) {
 
 // The hardware's are within 1 ULP, and these are closer. They call no libm, so that every host gives the same bits.
 // The angles are in turns.
+Floats reciprocal_root(Floats x);
 Floats exp2(Floats x);
 Floats log2(Floats x);
 Floats sine(Floats turns);

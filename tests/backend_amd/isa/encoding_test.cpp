@@ -6,6 +6,7 @@
 #include <random>
 #include <sstream>
 
+#include "backend_amd/emulator/emulator.h"
 #include "backend_amd/isa/layouts.h"
 #include "backend_amd/isa/printer.h"
 #include "backend_amd/isa/registers.h"
@@ -222,6 +223,32 @@ TEST_CASE("LLVM reads and writes every opcode as we do") {
     CHECK_MESSAGE(same == code.size(),
                   disassemble(std::span(code).subspan(same).first(std::min<size_t>(code.size() - same, 3)), wave_size));
     CHECK(assembled.size() == code.size());
+  }
+}
+
+// The registers hold garbage, so most accesses are faults.
+TEST_CASE("the emulator runs every opcode, or reports a broken rule") {
+  Workgroup workgroup;
+  const Environment environment;
+  for (const unsigned wave_size : {32, 64}) {
+    for (const Instruction& example : examples_of_every_opcode(wave_size)) {
+      const OpcodeInfo& op = info(example.opcode);
+      if (op.has(trait::branches)) continue;
+      std::vector<uint32_t> code;
+      encode(example, wave_size, code);
+      encode({.opcode = Opcode::s_endpgm}, wave_size, code);
+      const Program program(
+          code,
+          {.wave_size = wave_size, .vgprs = max_vgprs, .sgprs = max_sgprs, .flush_f32_denormals = wave_size == 64});
+      workgroup.begin(program, environment, 1);
+      try {
+        workgroup.run();
+      } catch (const Fault& fault) {
+        const bool only_computes =
+            (op.is_salu() || op.is_valu()) && op.format != Format::sopp && !op.has(trait::reads_m0);
+        CHECK_MESSAGE(!only_computes, std::string(fault.what()));
+      }
+    }
   }
 }
 
