@@ -155,6 +155,7 @@ struct Program::Contents {
 Program::Program(std::span<const uint32_t> code, ProgramInfo info)
     : contents_(std::make_unique<Contents>(code, std::move(info))) {}
 Program::~Program() = default;
+void Program::check_every_path() const { contents_->paths.explore_all(); }
 const ProgramInfo& Program::info() const { return contents_->flow.info; }
 
 struct Workgroup::Contents {

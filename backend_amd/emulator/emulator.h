@@ -46,6 +46,10 @@ class Program {
 
   const ProgramInfo& info() const;
 
+  // Throws the Fault that some wave would meet if every branch could go either way. It runs nothing, so it knows of no
+  // address. A program with very many histories (checks/paths.h) is checked only until they fill the automaton.
+  void check_every_path() const;
+
  private:
   friend class Workgroup;
   struct Contents;

@@ -52,4 +52,18 @@ const Path& Paths::explore(const Path& from, unsigned edge, Path& spare) {
   return *found;
 }
 
+void Paths::explore_all() {
+  Path spare;
+  std::vector<const Path*> reached = {&follow(start_, 0, spare)};
+  std::set<const Path*> seen = {reached[0], &spare};
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const Opcode last = flow_.blocks[reached[i]->block].instructions.back().instruction.opcode;
+    const unsigned edges = last == Opcode::s_endpgm ? 0 : info(last).has(trait::branches) ? 2 : 1;
+    for (unsigned edge = 0; edge < edges; ++edge) {
+      const Path* next = &follow(*reached[i], edge, spare);
+      if (seen.insert(next).second) reached.push_back(next);
+    }
+  }
+}
+
 }  // namespace scoria::amd

@@ -41,6 +41,8 @@ class Paths {
     return known ? *known : explore(from, edge, spare);
   }
 
+  void explore_all();
+
  private:
   const Path& explore(const Path& from, unsigned edge, Path& spare);
 

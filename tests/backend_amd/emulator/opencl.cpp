@@ -196,6 +196,7 @@ Answers run_on_emulator(std::string_view file, const std::string& name, unsigned
                                            .lds_bytes = kernel.lds_bytes,
                                            .scratch_bytes = kernel.scratch_bytes,
                                            .flush_f32_denormals = (kernel.rsrc1 >> 16 & 3) == 0});
+  program.check_every_path();
   // Its user SGPRs are pointers to some of: the dispatch packet, the queue, the arguments.
   const unsigned arguments_sgpr = 2 * std::popcount(kernel.properties & 6U);
   const unsigned group_sgpr = kernel.rsrc2 >> 1 & 31;

@@ -226,6 +226,7 @@ void check_shader(std::string_view body, const std::function<Outputs(const Pixel
     const Program program(
         to_dwords(elf_section(read_file(folder.path("shader.o")), ".text")),
         {.name = "pixel shader", .wave_size = wave_size, .vgprs = 32, .sgprs = 32, .lds_bytes = 1024});
+    program.check_every_path();
     Picture picture;
     Framebuffer& framebuffer = picture.framebuffer;
     TestMemory memory;

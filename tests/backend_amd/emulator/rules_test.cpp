@@ -114,6 +114,16 @@ TEST_CASE("a wait counts only on the path that has it") {
        "2", "1", "reads v2"});
 }
 
+TEST_CASE("paths that no wave takes can be checked too") {
+  Machine machine;
+  const std::string load = "ds_load_b32 v2, v0\ns_cbranch_execz skip\n";
+  const Program broken(machine.assemble(load + "s_waitcnt 0\nskip: v_mov_b32 v3, v2"), machine.info);
+  CHECK_NOTHROW(machine.run(broken));
+  CHECK_THROWS_AS(broken.check_every_path(), Fault);
+  CHECK_NOTHROW(
+      Program(machine.assemble(load + "skip: s_waitcnt 0\nv_mov_b32 v3, v2"), machine.info).check_every_path());
+}
+
 // Each turn of the loop leaves another subset of fourteen loads outstanding.
 TEST_CASE("the checks go on when a program has too many histories to remember") {
   std::string text = "s_mov_b32 s4, 1\nagain: s_waitcnt lgkmcnt(0)\ns_mul_i32 s4, s4, 0x9e3779b5\n";
