@@ -45,7 +45,7 @@ Carried<T> division_scale(T x, T denominator, T numerator) {
   return {D::exponent(numerator) <= D::tiny_numerator ? x * D::scale : x, false};
 }
 
-// Undoes that scaling before the only rounding.
+// Undoes that scaling before the only rounding, which makes a difference to a denormal.
 template <typename T>
 void division_fma(Wave& wave, const Step& step) {
   const Reader<T> a(wave, step.src[0]);
@@ -57,7 +57,10 @@ void division_fma(Wave& wave, const Step& step) {
     T result = std::fma(a(lane), b(lane), c(lane));
     if ((scaled >> lane & 1) != 0) {
       const T factor = std::abs(c(lane)) >= 2 ? Division<T>::scale : 1 / Division<T>::scale;
-      result = static_cast<T>((static_cast<__float128>(a(lane)) * b(lane) + c(lane)) * factor);
+      result *= factor;
+      if (std::abs(result) <= std::numeric_limits<T>::min()) {
+        result = static_cast<T>((static_cast<__float128>(a(lane)) * b(lane) + c(lane)) * factor);
+      }
     }
     write_lane(wave, step.dst, lane, result);
   }

@@ -133,6 +133,8 @@ TEST_CASE("clang's kernel of exact double quotients and roots") {
   check_kernel(R"(
     for (uint i = 0; i < 32; ++i) put(me.d[i % 4] / in[(id + i * 7 + 1) % COUNT].d[i / 8]);
     for (uint i = 0; i < 4; ++i) put(__builtin_sqrt(me.d[i]));
+    // The reciprocal of a mantissa of all ones is as near to a tie as a quotient can be.
+    for (uint i = 0; i < 4; ++i) put(1 / as_double(as_ulong(me.d[i]) | 0xfffffffffffffUL));
   )");
 }
 
