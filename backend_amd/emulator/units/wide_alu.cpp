@@ -15,16 +15,14 @@ template <typename T>
 struct Division;
 template <>
 struct Division<float> {
-  using Wider = double;
   static constexpr float scale = 0x1p64F;
-  static constexpr int huge_quotient = 96, tiny_numerator = 23, vanishing_quotient = -150;
+  static constexpr int huge_quotient = 96, tiny_quotient = -126, tiny_numerator = 23, vanishing_quotient = -150;
   static int exponent(float x) { return static_cast<int>(std::bit_cast<uint32_t>(x) >> 23 & 255); }
 };
 template <>
 struct Division<double> {
-  using Wider = long double;
   static constexpr double scale = 0x1p128;
-  static constexpr int huge_quotient = 768, tiny_numerator = 53, vanishing_quotient = -1075;
+  static constexpr int huge_quotient = 768, tiny_quotient = -1022, tiny_numerator = 53, vanishing_quotient = -1075;
   static int exponent(double x) { return static_cast<int>(std::bit_cast<uint64_t>(x) >> 52 & 2047); }
 };
 
@@ -33,12 +31,12 @@ template <typename T>
 Carried<T> division_scale(T x, T denominator, T numerator) {
   using D = Division<T>;
   constexpr T least = std::numeric_limits<T>::min();
-  if (numerator == 0 || denominator == 0) return {std::numeric_limits<T>::quiet_NaN(), false};
+  if (numerator == 0 || denominator == 0) return {std::numeric_limits<T>::quiet_NaN(), true};
   if (D::exponent(numerator) - D::exponent(denominator) >= D::huge_quotient)
     return {x == denominator ? x * D::scale : x, true};
   if (std::abs(denominator) < least) return {x * D::scale, false};
   const bool has_tiny_reciprocal = std::abs(denominator) > 1 / least;
-  const bool has_tiny_quotient = std::abs(numerator) < static_cast<typename D::Wider>(least) * std::abs(denominator);
+  const bool has_tiny_quotient = D::exponent(numerator) - D::exponent(denominator) <= D::tiny_quotient;
   if (has_tiny_reciprocal && has_tiny_quotient) return {x == denominator ? x / D::scale : x, true};
   if (has_tiny_reciprocal) return {x / D::scale, false};
   if (has_tiny_quotient) return {x == numerator ? x * D::scale : x, true};

@@ -141,6 +141,8 @@ TEST_CASE("rare vector float instructions") {
           {"v_add_f32 v4, v1, v2 mul:2", {f(1), f(2)}, f(3)},
           {"v_add_f32 v4, v1, v2 clamp", {f(NAN), f(2)}, 0},
           {"v_rcp_f32 v4, v1", {0x80400000}, f(-INFINITY)},
+          {"v_div_scale_f32 v5, vcc_lo, v1, v2, v1\nv_mov_b32 v4, vcc_lo", {f(1), 0}, 0xffffffff},
+          {"v_div_scale_f32 v5, vcc_lo, v1, v2, v1\nv_mov_b32 v4, vcc_lo", {f(0x1p-126F), f(1)}, 0xffffffff},
           {"v_log_f32 v4, v1", {0}, f(-INFINITY)},
           {"v_exp_f32 v4, v1", {f(-127)}, 0},
           {"v_exp_f32 v4, v1", {f(128)}, f(INFINITY)},
