@@ -20,6 +20,7 @@ add_custom_target(scoria_icd_generated DEPENDS ${generated})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(scoria_icd MODULE ${sources} ${generated})
+use_standard_headers(scoria_icd)
 add_dependencies(scoria_icd scoria_icd_generated)
 target_include_directories(scoria_icd PRIVATE ${PROJECT_BINARY_DIR} ${window_systems_INCLUDE_DIRS})
 target_compile_definitions(scoria_icd PRIVATE SCORIA_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}

@@ -31,18 +31,24 @@ class Unit:
     command: list[str]
 
 
+def flags_of(command: str) -> list[str]:
+    """The compile command without its output, and without the precompiled header, which would hide missing includes."""
+    words = shlex.split(command)
+    with_value = {i + step for i, word in enumerate(words) if word in ("-o", "-include") for step in (0, 1)}
+    return [word for i, word in enumerate(words) if i not in with_value and word != "-fpch-preprocess"]
+
+
 def own_units(build: Path) -> list[Unit]:
     """The translation units that are neither generated nor another project's."""
     units = [
-        Unit(Path(entry["file"]).resolve(), Path(entry["directory"]), shlex.split(entry["command"]))
+        Unit(Path(entry["file"]).resolve(), Path(entry["directory"]), flags_of(entry["command"]))
         for entry in json.loads((build / "compile_commands.json").read_text())
     ]
     return [unit for unit in units if unit.source.is_relative_to(ROOT) and not unit.source.is_relative_to(build)]
 
 
 def cache_key(unit: Unit, version: bytes) -> str:
-    output = unit.command.index("-o")
-    preprocess = unit.command[:output] + unit.command[output + 2:] + PREPROCESS
+    preprocess = unit.command + PREPROCESS
     text = subprocess.check_output(preprocess, cwd=unit.directory)
     configurations = [folder / ".clang-tidy" for folder in unit.source.parents if folder.is_relative_to(ROOT)]
     parts = [version, shlex.join(TIDY + preprocess).encode(), text]
@@ -50,14 +56,14 @@ def cache_key(unit: Unit, version: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts).replace(bytes(ROOT), b"")).hexdigest()
 
 
-def check(unit: Unit, build: Path, version: bytes) -> str:
+def check(unit: Unit, version: bytes) -> str:
     """Returns "cached", "passed" or "failed"."""
     marker = CACHE / cache_key(unit, version)
     if marker.exists():
         return "cached"
-    result = subprocess.run(
-        [*TIDY, "-p", str(build), str(unit.source)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    )
+    flags = unit.command[1:unit.command.index("-c")]
+    command = [*TIDY, str(unit.source), "--", *flags]
+    result = subprocess.run(command, cwd=unit.directory, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if result.returncode != 0:
         print(f"{unit.source}:\n{result.stdout}", flush=True)
         return "failed"
@@ -79,7 +85,7 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
     version = subprocess.check_output([TIDY[0], "--version"])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        outcomes = list(pool.map(lambda unit: check(unit, build, version), units))
+        outcomes = list(pool.map(lambda unit: check(unit, version), units))
     print("clang-tidy:", ", ".join(f"{outcomes.count(kind)} {kind}" for kind in ("cached", "passed", "failed")))
     return 1 if "failed" in outcomes else 0
 

@@ -11,7 +11,8 @@ namespace scoria::icd {
 // The structure of this type that extends `base`, or null. T is const for an input.
 template <typename T, typename Base>
 T* find_extension(const Base& base, VkStructureType type) {
-  auto* next = static_cast<VkBaseOutStructure*>(const_cast<void*>(base.pNext));
+  void* first = const_cast<void*>(base.pNext);
+  auto* next = static_cast<VkBaseOutStructure*>(first);
   while (next && next->sType != type) next = next->pNext;
   return reinterpret_cast<T*>(next);
 }

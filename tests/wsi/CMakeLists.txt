@@ -16,6 +16,7 @@ add_custom_target(scoria_fullscreen_shell DEPENDS fullscreen_shell.h fullscreen_
 scoria_test(wsi scoria_driver_fixture scoria_tool_support PkgConfig::WINDOW_CLIENTS PNG::PNG)
 target_sources(wsi_test PRIVATE presenting.cpp fullscreen_shell.c ${PROJECT_SOURCE_DIR}/cts_runner/deqp/process.cpp
                                 ${PROJECT_SOURCE_DIR}/cts_runner/data/text.cpp)
+set_property(SOURCE fullscreen_shell.c PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(wsi_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(wsi_test PRIVATE LIST_DEVICES="$<TARGET_FILE:list_devices>")
 add_dependencies(wsi_test scoria_fullscreen_shell list_devices)
