@@ -8,7 +8,6 @@ pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cts_runner ${sources})
-use_standard_headers(cts_runner)
 target_link_libraries(cts_runner PRIVATE scoria_tool_support CLI11::CLI11 nlohmann_json::nlohmann_json
                                          pugixml::pugixml PkgConfig::RE2 Threads::Threads)
 
