@@ -11,6 +11,9 @@
 #include "backend_amd/isa/registers.h"
 
 namespace scoria::amd {
+
+using namespace emulator;
+
 namespace {
 
 constexpr uint32_t max_lds_bytes = 65536;

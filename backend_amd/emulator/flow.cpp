@@ -5,7 +5,7 @@
 #include "backend_amd/isa/encoding.h"
 #include "backend_amd/isa/printer.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 Flow::Flow(std::span<const uint32_t> words, ProgramInfo program_info)
     : code(words.begin(), words.end()), info(std::move(program_info)) {
@@ -65,4 +65,4 @@ void Flow::report(Rule rule, const Located& at, std::string_view problem) const 
   throw Fault(rule, at.offset, fmt::format("{} at offset {:#x}, {}: {}", info.name, at.offset, text_of(at), problem));
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -10,7 +10,7 @@
 #include "backend_amd/emulator/emulator.h"
 #include "backend_amd/isa/instruction.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 struct Located {
   Instruction instruction;
@@ -36,4 +36,4 @@ struct Flow {
   bool loads_parameters = false;
 };
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

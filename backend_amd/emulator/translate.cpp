@@ -5,7 +5,7 @@
 #include "backend_amd/emulator/units/units.h"
 #include "backend_amd/isa/registers.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 using enum Opcode;
@@ -336,4 +336,4 @@ void translate(const Located& at, const ProgramInfo& program, std::vector<Step>&
   if (at.is_known) Translator(at, program, steps).translate();
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

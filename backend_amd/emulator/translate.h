@@ -5,9 +5,9 @@
 
 #include "backend_amd/emulator/wave.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 // Appends the instruction's steps. Waits, hints and control flow have none. The steps point to `at`.
 void translate(const Located& at, const ProgramInfo& program, std::vector<Step>& steps);
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -9,7 +9,7 @@
 #include "backend_amd/emulator/flow.h"
 #include "support/bits.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 // A dword operand of a step: a row of the vector file, or else scalars[scalar] | constant.
 // Both files have a few temporaries beside the hardware's registers.
@@ -86,4 +86,4 @@ struct Wave {
   }
 };
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -4,7 +4,7 @@
 #include "backend_amd/emulator/checks/history.h"
 #include "backend_amd/isa/printer.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 constexpr size_t parameter_load_window = 15;
@@ -147,4 +147,4 @@ void Hazards::issue(const Issue& now) {
   track_valus(now);
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

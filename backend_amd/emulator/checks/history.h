@@ -10,7 +10,7 @@
 #include "backend_amd/emulator/flow.h"
 #include "backend_amd/isa/registers.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 // An instruction that is being checked.
 struct Issue {
@@ -82,4 +82,4 @@ struct History {
   Hazards hazards;
 };
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -2,7 +2,7 @@
 
 #include "backend_amd/isa/printer.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 void check_register_counts(const Issue& now) {
@@ -66,4 +66,4 @@ void Paths::explore_all() {
   }
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -11,7 +11,7 @@
 
 #include "backend_amd/emulator/checks/history.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 // A block that has passed the checks, and the history at its end.
 struct Path {
@@ -52,4 +52,4 @@ class Paths {
   std::set<Path> known_;
 };
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -4,7 +4,7 @@
 #include "backend_amd/emulator/checks/history.h"
 #include "backend_amd/isa/printer.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 using Queue = Waits::Queue;
@@ -77,4 +77,4 @@ void Waits::issue(const Issue& now) {
   }
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -5,7 +5,7 @@
 #include "backend_amd/emulator/units/units.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 template <typename T, bool is_floating>
@@ -73,5 +73,5 @@ Handler compare_handler(Opcode opcode) {
   }
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

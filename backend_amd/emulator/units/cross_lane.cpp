@@ -5,7 +5,7 @@
 #include "backend_amd/emulator/units/units.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 unsigned selected_lane(const Wave& wave, const Step& step) { return wave.scalar(step.src[1].low) & (wave.size - 1); }
@@ -135,5 +135,5 @@ Handler cross_lane_handler(Opcode opcode) {
   }
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

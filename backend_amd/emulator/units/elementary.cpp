@@ -5,7 +5,7 @@
 #include "backend_amd/emulator/units/floats.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 using Doubles = __m256d;
@@ -90,5 +90,5 @@ Floats sine(Floats turns) {
 
 Floats cosine(Floats turns) { return small_sine(splat_float(0.25F), abs(turns - round_even(turns))); }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

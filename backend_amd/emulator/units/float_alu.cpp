@@ -7,7 +7,7 @@
 #include "backend_amd/emulator/units/units.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 using F = Floats;
@@ -167,5 +167,5 @@ Handler helper_handler(Helper helper) {
 }
 // clang-format on
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

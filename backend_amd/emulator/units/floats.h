@@ -4,7 +4,7 @@
 #include "backend_amd/emulator/units/lanes.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 inline constexpr uint32_t sign_bit = 0x80000000;
 
@@ -42,5 +42,5 @@ Floats log2(Floats x);
 Floats sine(Floats turns);
 Floats cosine(Floats turns);
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

@@ -4,7 +4,7 @@
 #include "backend_amd/emulator/units/transfer.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 // One element of each of eight lanes, as dwords. No component straddles two of them.
@@ -100,5 +100,5 @@ void transfer_formatted(const Transfer& transfer, const BufferFormat& format, ui
   }
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

@@ -5,7 +5,7 @@
 #include "backend_amd/isa/registers.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 void sort_addresses(const Wave& wave, const Instruction& in, ImageRequest& request) {
@@ -95,5 +95,5 @@ void run_message(Wave& wave, const Step& step) {
   export_sink(wave, step).allocate(wave.scalars[m0.code] & 0x7ff, wave.scalars[m0.code] >> 12 & 0x7ff);
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

@@ -6,7 +6,7 @@
 #include "backend_amd/emulator/units/units.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 using W = Words;
@@ -235,5 +235,5 @@ Handler saturating_handler(Opcode opcode) {
 }
 // clang-format on
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

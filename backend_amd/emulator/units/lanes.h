@@ -18,7 +18,7 @@
 #endif
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 // A cast between two of these keeps the bits. A comparison gives Ints that are all ones or all zeros.
 using Words [[gnu::vector_size(32)]] = uint32_t;
@@ -213,5 +213,5 @@ Handler lanewise(Formula /*unused*/) {
   return Lanewise<Formula>::handler(typename Lanewise<Formula>::Indices());
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

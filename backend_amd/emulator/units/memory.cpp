@@ -6,7 +6,7 @@
 #include "backend_amd/emulator/units/units.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 using I = Instruction;
@@ -311,5 +311,5 @@ Handler memory_handler(const OpcodeInfo& op) {
   }
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

@@ -7,7 +7,7 @@
 #include "backend_amd/emulator/units/units.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 struct Inputs {
@@ -207,5 +207,5 @@ Handler scalar_alu_handler(Opcode opcode) {
 }
 // clang-format on
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

@@ -6,7 +6,7 @@
 
 #include "backend_amd/emulator/units/lanes.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 Transfer::Transfer(const Wave& wave, const Instruction& in)
     : op(&info(in.opcode)),
@@ -28,10 +28,10 @@ Transfer Transfer::part(unsigned index) const {
   return result;
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 std::byte* pointer(const Addresses& at, unsigned lane) {
@@ -207,5 +207,5 @@ void zero_result(const Transfer& t, uint64_t lanes) {
   }
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

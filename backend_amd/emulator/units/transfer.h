@@ -7,7 +7,7 @@
 #include "backend_amd/emulator/wave.h"
 #include "backend_amd/isa/buffer_formats.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 // A lane's address is base + offsets[lane].
 struct Addresses {
@@ -41,4 +41,4 @@ void zero_result(const Transfer& transfer, uint64_t lanes);
 void transfer_formatted(const Transfer& transfer, const BufferFormat& format, uint32_t selectors, const Addresses& at,
                         uint64_t out_of_range);
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

@@ -3,7 +3,7 @@
 
 #include "backend_amd/emulator/wave.h"
 
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 
 // These give nullptr for an opcode that is not theirs.
 
@@ -55,4 +55,4 @@ enum : uint32_t {
 };
 }  // namespace permute
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator

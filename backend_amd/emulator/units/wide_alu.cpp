@@ -7,7 +7,7 @@
 #include "backend_amd/emulator/units/units.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd {
+namespace scoria::amd::emulator {
 namespace {
 
 // Division scales its operands by a power of two where the Newton steps would otherwise overflow or lose bits.
@@ -150,5 +150,5 @@ Handler wide_handler(Opcode opcode) {
 }
 // clang-format on
 
-}  // namespace scoria::amd
+}  // namespace scoria::amd::emulator
 SCORIA_END_AVX2

@@ -14,6 +14,7 @@
 
 namespace scoria::amd {
 
+// `options` are clang's, for gfx1100 only. They may define LIMITS as attributes of the kernel.
 void check_kernel(std::string_view body, std::string_view options = "");
 
 // For a body in which items are independent. It also runs with a whole workgroup for each item, which makes every value
