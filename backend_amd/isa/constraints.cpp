@@ -56,15 +56,17 @@ const char* constant_bus_problem(const Instruction& in, unsigned wave_size) {
   const OpcodeInfo& op = info(in.opcode);
   std::array<RegisterRange, I::max_sources + 1> sources{};
   size_t count = 0;
+  constexpr unsigned implied = 0;  // As a size. An implied vcc counts even if a source names it too.
   const auto add = [&](Operand source, unsigned size) {
     const RegisterRange range{source.code, static_cast<uint16_t>(size)};
     if (std::count(sources.begin(), sources.begin() + count, range) == 0) sources[count++] = range;
   };
   for (unsigned slot = 0; slot < I::max_sources; ++slot) {
     const Operand source = in.src[slot];
-    if (source.is_literal() || (source.is_scalar() && source != null_sgpr)) add(source, src_size(in, slot, wave_size));
+    if (!source.is_literal() && (!source.is_scalar() || source == null_sgpr)) continue;
+    add(source, in.is_dual() && slot % 4 == 2 && source == vcc ? implied : src_size(in, slot, wave_size));
   }
-  if (op.has(trait::reads_vcc)) add(vcc, 0);  // Even if it is also named.
+  if (op.has(trait::reads_vcc)) add(vcc, implied);
   if (op.has(trait::reads_m0)) add(m0, 1);
   const bool is_wide_shift =
       in.opcode == Opcode::v_lshlrev_b64 || in.opcode == Opcode::v_lshrrev_b64 || in.opcode == Opcode::v_ashrrev_i64;

@@ -272,9 +272,10 @@ TEST_CASE("buffer formats convert both ways") {
     CAPTURE(c.format);
     Machine machine;
     machine.words = {c.memory[0], c.memory[1], 0, 0};
-    const std::string operands = "_format_xyzw v[1:4], off, s[0:3], 0 format:[BUF_FMT_" + c.format + ']';
-    machine.run(describe(0, 16, raw) + "tbuffer_load" + operands + "\ns_waitcnt 0\ntbuffer_store" + operands +
-                " offset:8");
+    machine.run(
+        fmt::format("{0}tbuffer_load_format_xyzw v[1:4], off, s[0:3], 0 format:[BUF_FMT_{1}]\ns_waitcnt 0\n"
+                    "tbuffer_store_format_xyzw v[1:4], off, s[0:3], 0 format:[BUF_FMT_{1}] offset:8",
+                    describe(0, 16, raw), c.format));
     for (unsigned i = 0; i < 4; ++i) CHECK(machine.lanes(1 + i, 1)[0] == c.values[i]);
     CHECK(Words(machine.words.begin() + 2, machine.words.end()) == c.memory);
   }
