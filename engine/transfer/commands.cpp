@@ -18,7 +18,7 @@ using fixed_function::Surface;
 
 constexpr uint32_t row_lanes = 16;
 
-// A buffer may hold anything in the top byte, and the depth test compares whole words.
+// A buffer may hold anything in the top byte. With it cleared, equal depths always read back as equal words.
 void copy_depth_24(std::byte* to, const std::byte* from, size_t bytes) {
   for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
     uint32_t word = 0;

@@ -25,6 +25,10 @@ class CommandBuffer : public PoolMember {
 
   void record(const engine::Command& command) { list_.add(command); }
   void record(const CommandBuffer& secondary);
+  template <typename Operation>
+  void record_transfer(const Operation& operation) {
+    record(engine::command::Transfer<Operation>{arena().make<Operation>(operation)});
+  }
   void reset();
   void begin(const VkCommandBufferBeginInfo& info);
 

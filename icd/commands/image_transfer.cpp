@@ -14,11 +14,6 @@ using fixed_function::Format;
 using fixed_function::format_of;
 using fixed_function::Surface;
 
-template <typename Operation>
-void record(CommandBuffer& commands, const Operation& operation) {
-  commands.record(engine::command::Transfer<Operation>{commands.arena().make<Operation>(operation)});
-}
-
 template <typename Action>
 void for_each_aspect(VkImageAspectFlags aspects, Action action) {
   for (; aspects != 0; aspects &= aspects - 1) action(static_cast<VkImageAspectFlagBits>(aspects & -aspects));
@@ -96,7 +91,7 @@ void record_copies(CommandBuffer& commands, const Image& source, const Image& de
   require_samples(destination, source.samples());
   for (const Region& region : regions) {
     for_each_aspect(region.srcSubresource.aspectMask, [&](VkImageAspectFlagBits aspect) {
-      record(commands, select_pair(source, destination, aspect, region));
+      commands.record_transfer(select_pair(source, destination, aspect, region));
     });
   }
 }
@@ -109,7 +104,7 @@ void record_resolves(CommandBuffer& commands, const Image& source, const Image& 
   require_uncompressed(source);
   for (const Region& region : regions) {
     const auto [to, from] = select_pair(source, destination, VK_IMAGE_ASPECT_COLOR_BIT, region);
-    record(commands, engine::ResolveSurface{to, from});
+    commands.record_transfer(engine::ResolveSurface{to, from});
   }
 }
 
@@ -143,8 +138,8 @@ void record_buffer_copies(CommandBuffer& commands, const Buffer& buffer, const I
         select_region(image, aspect, region.imageSubresource, region.imageOffset, region.imageExtent);
     if (texels.width == 0 || texels.height == 0 || texels.layers == 0) continue;
     const Surface bytes = buffer_surface(buffer, region, texels);
-    record(commands,
-           towards == Towards::image ? engine::CopySurface{texels, bytes} : engine::CopySurface{bytes, texels});
+    commands.record_transfer(towards == Towards::image ? engine::CopySurface{texels, bytes}
+                                                       : engine::CopySurface{bytes, texels});
   }
 }
 
@@ -176,9 +171,9 @@ void record_blits(CommandBuffer& commands, const Image& source, const Image& des
       const Surface to = select_layers(destination, aspect, region.dstSubresource);
       const Surface from = select_layers(source, aspect, region.srcSubresource);
       if (from.layers == 0) return;
-      record(commands, engine::BlitSurface{to, from, blit_corners(destination, to, region.dstOffsets),
-                                           blit_corners(source, from, region.srcOffsets), filter,
-                                           source.type() == VK_IMAGE_TYPE_3D});
+      commands.record_transfer(engine::BlitSurface{to, from, blit_corners(destination, to, region.dstOffsets),
+                                                   blit_corners(source, from, region.srcOffsets), filter,
+                                                   source.type() == VK_IMAGE_TYPE_3D});
     });
   }
 }
@@ -191,7 +186,7 @@ void record_clears(CommandBuffer& commands, const Image& image, const VkClearVal
       const VkImageSubresourceLayers part = {range.aspectMask, range.baseMipLevel + i, range.baseArrayLayer,
                                              range.layerCount};
       for_each_aspect(range.aspectMask, [&](VkImageAspectFlagBits aspect) {
-        record(commands, engine::ClearSurface{select_layers(image, aspect, part), value});
+        commands.record_transfer(engine::ClearSurface{select_layers(image, aspect, part), value});
       });
     }
   }

@@ -91,11 +91,6 @@ void plan_resolve(const VkRenderingInfo& info, const RenderTarget& target, uint3
   });
 }
 
-template <typename Operation>
-void record_transfer(CommandBuffer& commands, const Operation& operation) {
-  commands.record(engine::command::Transfer<Operation>{commands.arena().make<Operation>(operation)});
-}
-
 }  // namespace
 
 void check_color_attachment_count(uint32_t count) {
@@ -128,7 +123,7 @@ void record_clear(CommandBuffer& commands, const VkRenderingInfo& region, const 
   const VkRect2D area = fit(region.renderArea, region, surface);
   if (is_empty(area)) return;
   for_each_layer_run(region, [&](uint32_t first, uint32_t count) {
-    record_transfer(commands, engine::ClearSurface{surface.window(area, first, count), value});
+    commands.record_transfer(engine::ClearSurface{surface.window(area, first, count), value});
   });
 }
 
@@ -152,7 +147,7 @@ void api::cmd_begin_rendering(CommandBuffer& commands, const VkRenderingInfo& in
 
 void api::cmd_end_rendering(CommandBuffer& commands) {
   commands.record(engine::command::FinishDraws{});
-  for (const engine::ResolveSurface& resolve : commands.rendering().resolves) record_transfer(commands, resolve);
+  for (const engine::ResolveSurface& resolve : commands.rendering().resolves) commands.record_transfer(resolve);
   commands.rendering() = {};
 }
 
