@@ -1,7 +1,9 @@
 #include "codegen/tuples/tuple_allocator.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <set>
 #include <tuple>
 
 #include "support/error.h"
@@ -33,6 +35,7 @@ class TupleAllocator {
                                   : 255U - c.tuple->count;
       });
       place_all(file.size, file.size - file.spill_reserve, true);
+      assign_slots();
     }
     for (uint32_t reg = 0; reg < leaders_.size(); ++reg) result_.places[reg] = result_.places[leader(reg)];
     return std::move(result_);
@@ -42,6 +45,7 @@ class TupleAllocator {
   struct Candidate {
     const Tuple* tuple = nullptr;
     uint32_t start = UINT32_MAX;
+    uint32_t end = 0;
     float heat = 0;  // Traffic for each moment that it holds a register.
     uint64_t rank = 0;
   };
@@ -103,6 +107,7 @@ class TupleAllocator {
         if (life.segments.empty()) continue;
         if (tuple.lanes == Lanes::all_always) life.segments.assign(1, lives_.whole_program);
         candidate.start = std::min(candidate.start, life.segments.front().start);
+        candidate.end = std::max(candidate.end, life.segments.back().end);
         candidate.heat += life.traffic;
         for (const Segment segment : life.segments) length += segment.end - segment.start;
       }
@@ -131,7 +136,7 @@ class TupleAllocator {
       } else if (!may_spill) {
         return false;
       } else if (tuple.spillable) {
-        for (uint32_t i = 0; i < tuple.count; ++i) result_.places[tuple.first + i] = {result_.slots++, true};
+        spilled_.push_back(candidate);
       } else {
         fail(ErrorKind::over_limit, "the shader needs more than {} registers at once, even with spills", size);
       }
@@ -163,12 +168,28 @@ class TupleAllocator {
     result_.registers = std::max(result_.registers, place + tuple.count);
   }
 
+  // A tuple takes over the slots of one as long whose life has ended.
+  void assign_slots() {
+    std::ranges::stable_sort(spilled_, {}, &Candidate::start);
+    std::set<std::array<uint32_t, 3>> taken;  // The count, the end of the life, and the first slot.
+    for (const Candidate& candidate : spilled_) {
+      const Tuple& tuple = *candidate.tuple;
+      const auto oldest = taken.lower_bound({tuple.count, 0, 0});
+      const bool is_free = oldest != taken.end() && (*oldest)[0] == tuple.count && (*oldest)[1] <= candidate.start;
+      const uint32_t slot = is_free ? taken.extract(oldest).value()[2] : result_.slots;
+      if (!is_free) result_.slots += tuple.count;
+      taken.insert({tuple.count, candidate.end, slot});
+      for (uint32_t i = 0; i < tuple.count; ++i) result_.places[tuple.first + i] = {slot + i, true};
+    }
+  }
+
   Arena arena_;
   std::vector<Tuple> tuples_;
   std::vector<uint32_t> owners_;   // By register: its tuple.
   std::vector<uint32_t> leaders_;  // By register: one that it was coalesced into, or itself.
   Lives lives_;
   std::vector<Candidate> candidates_;
+  std::vector<Candidate> spilled_;
   std::vector<Occupancy> occupied_;  // By place.
   TupleAllocation result_;
 };

@@ -83,6 +83,16 @@ TEST_CASE("tuples keep their alignment and fixed places") {
   CHECK(trace.places({{.first = 0, .fixed_place = 1}, {1, 2, 2}, {3}}) == std::vector{1, 2, 3, 0});
 }
 
+TEST_CASE("spilled values share a slot only if their lives are apart") {
+  Trace trace;
+  trace.step({0, 1});
+  trace.step({2}, {0});
+  trace.step({}, {1, 2});
+  const TupleAllocation allocation = allocate_tuples(trace, std::vector<Tuple>{{0}, {1}, {2}}, {0});
+  CHECK(allocation.slots == 2);
+  CHECK(allocation.places[2].number == allocation.places[0].number);
+}
+
 TEST_CASE("what is used least is spilled") {
   Trace trace;
   trace.step({0, 1, 2});
