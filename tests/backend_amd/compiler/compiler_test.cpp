@@ -16,6 +16,7 @@
 #include "ir/image.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/validate.h"
+#include "pipeline/cache/storage.h"
 #include "pipeline/lower.h"
 #include "support/error.h"
 #include "support/float_state.h"
@@ -23,6 +24,7 @@
 #include "tests/ir/pass_check.h"
 #include "tests/random_program/execute.h"
 #include "tests/random_program/run.h"
+#include "tests/spirv_to_ir/examples/example.h"
 
 namespace scoria::amd {
 namespace {
@@ -52,9 +54,10 @@ class Listing {
   }
 
   void check_against_llvm() const {
+    REQUIRE_FALSE((text_[0].empty() && text_[1].empty()));
     for (const unsigned wave_size : {32, 64}) {
       const std::string& text = text_[wave_size / 64];
-      REQUIRE_FALSE(text.empty());
+      if (text.empty()) continue;
       CHECK(text.find(".long") == std::string::npos);
       const std::string theirs = llvm_disassemble(code_[wave_size / 64], wave_size);
       const size_t line = text.rfind('\n', std::ranges::mismatch(text, theirs).in1 - text.begin() - 1) + 1;
@@ -126,6 +129,58 @@ TEST_CASE("random programs give the interpreter's bits with few registers, and L
   }
   listing.check_against_llvm();
   CHECK((spilled_scalars[0] && spilled_scalars[1] && spilled_vectors[0] && spilled_vectors[1]));
+}
+
+TEST_CASE("LLVM agrees on the code of the front end's examples") {
+  Listing listing;
+  uint32_t number = 0;
+  for (spirv::Example& example : spirv::all_examples()) {
+    INFO(example.behaviour);
+    example.options.subgroup_size = ++number % 2 ? 32 : 64;
+    const std::unique_ptr<ir::Shader> shader = spirv::spirv_to_ir(example.spirv, example.options);
+    ir::PassRunner nobody;
+    pipeline::lower_shader(*shader, {.bindings = spirv::example_bindings()}, lowering_options(), nobody);
+    listing.add(compile(*shader, nobody));
+  }
+  listing.check_against_llvm();
+}
+
+// AMD_CACHE names another cache to check, such as one of a corpus or of the driver's tests.
+TEST_CASE("LLVM agrees on the code in a pipeline cache") {
+  const char* chosen = std::getenv("AMD_CACHE");
+  Listing listing;
+  pipeline::cache::read_cache(chosen ? chosen : BENCH_CACHE, [&](const pipeline::cache::Found& found) {
+    if (found.summary.target != "amd") return;
+    for (const pipeline::StageCode& stage : found.entry.code.stages) listing.add(stage.binary);
+  });
+  listing.check_against_llvm();
+}
+
+TEST_CASE("quotients and roots are rounded correctly next to each power of two") {
+  for (const unsigned bits : {32, 64}) {
+    // Each invocation takes one exponent, and from one to eight units below or above it.
+    random_program::Program program = program_of(fmt::format(
+        R"(shader workgroup_size=1024,1,1 subgroup_size=32
+        %lane = system_value local_invocation_id
+        %wide:64 = u2u %lane
+        %id:{0} = u2u %wide
+        %step = ushr %id, 4
+        %power = imul %step, {1}
+        %units = iand %id, 15
+        %x0 = iadd %power, %units
+        %x = isub %x0, 8
+        %magnitude = fabs exact %x
+        %y = fmin exact %magnitude, inf
+        %root = fsqrt exact %y
+        %third = fdiv exact %y, 3.0
+        %inverse = fdiv exact 1.0, %y
+        %base:64 = buffer_ptr 0
+        %p:64 = ptr_element buffer %base, %lane stride=24
+        store buffer %p, %root, %third, %inverse)",
+        bits, bits == 32 ? uint64_t{3} << 23 : uint64_t{31} << 52));
+    program.buffers[0].bytes.resize(1024 * 24);
+    check_program(program, {});
+  }
 }
 
 TEST_CASE("a loop that is longer than a branch can reach still runs") {
