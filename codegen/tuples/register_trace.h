@@ -55,7 +55,7 @@ struct Lives {
 
 class RegisterTrace {
  public:
-  explicit RegisterTrace(size_t label_count) : label_blocks_(label_count) {}
+  explicit RegisterTrace(size_t label_count) : blocks_(1), label_blocks_(label_count) {}
 
   // Control flow, between instructions. Only the end of a loop goes backwards.
   void label(uint32_t id);
@@ -92,7 +92,7 @@ class RegisterTrace {
   void end_block(uint32_t target, bool falls_through);
 
   std::vector<Event> events_;
-  std::vector<Block> blocks_ = {{}};
+  std::vector<Block> blocks_;
   std::vector<uint32_t> label_blocks_;
   uint32_t time_ = 0;
 };

@@ -102,8 +102,9 @@ TEST_CASE("an upper bound follows arithmetic, and is lost where that may wrap") 
     const Analysed analysed(text);
     return UpperBounds(*analysed.shader, analysed.impl, 16)[analysed.result];
   };
-  CHECK(bound("%byte = iand %varying, 255; %word = ishl %byte, 2; %result = iadd %word, %lane") == 1035);
-  CHECK(bound("%result = ushr %varying, 28") == 15);
+  CHECK(bound("%byte = iand %uniform, 255; %word = ishl %byte, 2; %result = iadd %word, %lane") == 1035);
+  CHECK(bound("%result = ushr %uniform, 28") == 15);
+  CHECK(bound("%result = iadd %varying, 3") == 3);  // The workgroup has one invocation.
   CHECK(bound("%result = ior %lane, 16") == 31);
   CHECK(bound("%result = iadd %lane, -1") == UINT32_MAX);
   CHECK(bound("%result = ishl %lane, 30") == UINT32_MAX);
