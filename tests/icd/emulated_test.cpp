@@ -1,4 +1,6 @@
 // What only an emulated device does. The other driver tests run on it as on `cpu`.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "tests/icd/canvas.h"
@@ -14,11 +16,14 @@ void on_amd(const TestOptions& options, const std::function<void(TestDevice&)>& 
   body(device);
 }
 
-constexpr const char* reference = R"(
+std::string with_reference(std::string_view body) {
+  constexpr std::string_view declarations = R"(
   #extension GL_EXT_buffer_reference : require
   layout(buffer_reference, buffer_reference_align = 4) buffer Word { uint value; };
   layout(binding = 0) readonly buffer B { Word word; };
 )";
+  return fmt::format("{}{}", declarations, body);
+}
 
 Buffer holding_address(const TestDevice& device, VkDeviceAddress address) {
   return device.holding({static_cast<uint32_t>(address), static_cast<uint32_t>(address >> 32)});
@@ -28,7 +33,7 @@ TEST_CASE("an address that was freed loses the device, with the shader, the offs
   on_amd(invalid_usage, [](TestDevice& device) {
     std::optional<Buffer> target = device.zeroed_words(1);
     const Buffer pointer = holding_address(device, target->device_address());
-    const std::string source = std::string(reference) + "void main() { word.value = 7; }";
+    const std::string source = with_reference("void main() { word.value = 7; }");
     device.run(source, {pointer});
     CHECK(words_of(*target) == Words{7});
     target.reset();
@@ -44,7 +49,7 @@ TEST_CASE("a pixel shader's stray address loses the device too") {
     const Buffer pointer = holding_address(device, 0x1000);
     const Canvas canvas(device);
     const Drawing drawing = {
-        .fragment = std::string(reference) + "layout(location = 0) out vec4 c; void main() { c = vec4(word.value); }",
+        .fragment = with_reference("layout(location = 0) out vec4 c; void main() { c = vec4(word.value); }"),
         .descriptors = {pointer}};
     CHECK_THROWS_WITH(canvas.draw(drawing), doctest::Contains("VK_ERROR_DEVICE_LOST"));
     device.instance.expect_message("the pixel shader at offset 0x");
