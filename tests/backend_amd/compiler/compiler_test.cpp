@@ -145,7 +145,7 @@ TEST_CASE("LLVM agrees on the code of the front end's examples") {
   listing.check_against_llvm();
 }
 
-// AMD_CACHE names another cache to check, such as one of a corpus or of the driver's tests.
+// AMD_CACHE names another cache to check, such as one of a corpus.
 TEST_CASE("LLVM agrees on the code in a pipeline cache") {
   const char* chosen = std::getenv("AMD_CACHE");
   Listing listing;
