@@ -18,7 +18,7 @@ class Shader final : public codegen::EmulatedShader {
       : loaded_(binary, host), local_ids_(packed_local_ids(binary.workgroup_size)) {}
 
   size_t scratch_size() const override {
-    return loaded_.parameters.stage == HardwareStage::vertex ? vertex_scratch_size() : 0;
+    return loaded_.parameters.stage == HardwareStage::vertex ? vertex_scratch_size() : pixel_scratch_size();
   }
   uint32_t wave_lanes() const override { return loaded_.parameters.wave_size; }
   uint32_t input_rows() const override { return pixel_input_rows(loaded_.parameters); }
@@ -35,8 +35,8 @@ class Shader final : public codegen::EmulatedShader {
   }
   std::unique_ptr<codegen::FragmentLauncher> start_fragments(const codegen::DispatchState& state,
                                                              const codegen::FragmentConstants& constants,
-                                                             std::byte*) const override {
-    return start_pixels(loaded_, state, constants);
+                                                             std::byte* scratch) const override {
+    return start_pixels(loaded_, state, constants, scratch);
   }
 
  private:

@@ -91,7 +91,6 @@ Launch::Launch(const LoadedShader& shader, HardwareStage stage, const codegen::D
   root_.address = reinterpret_cast<uintptr_t>(&root_);
   root_.num_workgroups = state.num_workgroups;
   std::memcpy(root_.push_constants.data(), state.push_constants.data(), sizeof root_.push_constants);
-  allocations_.reserve(2 * table_count);
   map(&root_, sizeof root_);
   for (size_t i = 0; i < state.tables.size(); ++i) {
     root_.tables[i] = reinterpret_cast<uintptr_t>(state.tables[i].address);
@@ -106,20 +105,19 @@ Launch::Launch(const LoadedShader& shader, HardwareStage stage, const codegen::D
 Launch::~Launch() { WorkgroupPool::instance().give_back(std::move(waves_)); }
 
 void Launch::map(const void* address, size_t size) {
-  if (size != 0) allocations_.push_back({reinterpret_cast<uintptr_t>(address), size});
-  own_allocations_ = allocations_.size();
+  if (size != 0) allocations_.at(own_allocations_++) = {reinterpret_cast<uintptr_t>(address), size};
+  allocation_count_ = own_allocations_;
 }
 
 // Nothing that a running command uses may be freed, so the host need not be asked twice.
 Allocation Launch::find(uint64_t address) const {
-  constexpr size_t most_remembered = 64;
   if (!shader_.host) return {0, UINT64_MAX};
-  for (const Allocation& known : allocations_) {
+  for (const Allocation& known : std::span(allocations_).first(allocation_count_)) {
     if (known.holds(address, 1)) return known;
   }
   const std::span<std::byte> found = shader_.host->find_allocation(address);
-  if (allocations_.size() == most_remembered) allocations_.resize(own_allocations_);
-  return allocations_.emplace_back(Allocation{reinterpret_cast<uintptr_t>(found.data()), found.size()});
+  if (allocation_count_ == allocations_.size()) allocation_count_ = own_allocations_;
+  return allocations_[allocation_count_++] = {reinterpret_cast<uintptr_t>(found.data()), found.size()};
 }
 
 Workgroup& Launch::begin(unsigned wave_count, unsigned first_user_sgpr, bool may_trace) {

@@ -48,7 +48,8 @@ class Launch final : private AddressSpace {
 
   const LoadedShader& shader_;
   alignas(64) Root root_ = {};
-  mutable std::vector<Allocation> allocations_;  // The launcher's, and then those of the host that were met.
+  mutable std::array<Allocation, 32> allocations_;  // The launcher's, and then those of the host that were met.
+  mutable size_t allocation_count_ = 0;
   size_t own_allocations_ = 0;
   std::optional<Textures> textures_;
   Environment environment_;
@@ -68,7 +69,9 @@ void shade_vertices(const LoadedShader& shader, const codegen::DispatchState& st
 // pixel_waves.cpp
 uint32_t pixel_input_rows(const Parameters& parameters);
 uint32_t pixel_parameter_bytes(const Parameters& parameters);
+size_t pixel_scratch_size();
 std::unique_ptr<codegen::FragmentLauncher> start_pixels(const LoadedShader& shader, const codegen::DispatchState& state,
-                                                        const codegen::FragmentConstants& constants);
+                                                        const codegen::FragmentConstants& constants,
+                                                        std::byte* scratch);
 
 }  // namespace scoria::amd

@@ -60,6 +60,10 @@ class PixelWaves final : public codegen::FragmentLauncher, private ExportSink {
     launch_.root().sample_positions = constants.sample_positions;
   }
 
+  // It lives in the caller's scratch memory.
+  static void* operator new(size_t /*size*/, std::byte* scratch) { return scratch; }
+  static void operator delete(void* /*scratch*/) {}
+
   void shade(const FragmentWave& wave) override {
     Workgroup& waves = launch_.begin(1);
     waves.sgprs(0)[parameters_.user_sgpr_count] = load_parameters(wave.quads, waves.lds());
@@ -186,9 +190,13 @@ uint32_t pixel_parameter_bytes(const Parameters& parameters) {
   return attribute_count(parameters) * sizeof(Attribute) * (parameters.wave_size / 4);
 }
 
+size_t pixel_scratch_size() { return sizeof(PixelWaves); }
+
 std::unique_ptr<codegen::FragmentLauncher> start_pixels(const LoadedShader& shader, const codegen::DispatchState& state,
-                                                        const codegen::FragmentConstants& constants) {
-  return std::make_unique<PixelWaves>(shader, state, constants);
+                                                        const codegen::FragmentConstants& constants,
+                                                        std::byte* scratch) {
+  static_assert(alignof(PixelWaves) <= codegen::scratch_alignment);
+  return std::unique_ptr<PixelWaves>(new (scratch) PixelWaves(shader, state, constants));
 }
 
 }  // namespace scoria::amd

@@ -52,7 +52,7 @@ class VertexWaves final : private ExportSink {
   void shade(uint32_t first, uint32_t count) {
     vertices_ = batch_.vertices + first * batch_.stride;
     count_ = count;
-    missing_ = bit_mask(positions_.size()) << export_target::pos0 | 1U << export_target::prim;
+    missing_ = bit_mask(position_count_) << export_target::pos0 | 1U << export_target::prim;
     Workgroup& waves = launch_.begin(1, vertex_sgpr::first_user);
     const std::span<uint32_t> sgprs = waves.sgprs(0);
     sgprs[vertex_sgpr::group_info] = count << 12 | count << 22;
@@ -76,11 +76,12 @@ class VertexWaves final : private ExportSink {
   // Which vector of a vertex each position export is.
   void plan_positions() {
     using namespace vertex_output;
-    positions_ = {batch_.position};
-    if (parameters_.outputs & (point_size | layer | viewport)) positions_.push_back(batch_.extras);
-    if (parameters_.outputs & distances_0) positions_.push_back(batch_.distances);
-    if (parameters_.outputs & distances_1) positions_.push_back(batch_.distances + 1);
-    if (positions_.size() != batch_.varyings - batch_.position) {
+    const auto add = [&](uint32_t place) { positions_[position_count_++] = place; };
+    add(batch_.position);
+    if (parameters_.outputs & (point_size | layer | viewport)) add(batch_.extras);
+    if (parameters_.outputs & distances_0) add(batch_.distances);
+    if (parameters_.outputs & distances_1) add(batch_.distances + 1);
+    if (position_count_ != batch_.varyings - batch_.position) {
       launch_.refuse("declares other position exports than its pipeline has");
     }
   }
@@ -91,7 +92,7 @@ class VertexWaves final : private ExportSink {
     if (values.active != bit_mask(count_)) fail(ErrorKind::invalid_input, "exec is not the wave's {} lanes", count_);
     const bool is_primitive = values.target == export_target::prim;
     const size_t position = values.target - export_target::pos0;
-    if (values.done != (is_primitive || position + 1 == positions_.size())) {
+    if (values.done != (is_primitive || position + 1 == position_count_)) {
       fail(ErrorKind::invalid_input, "`done` belongs on the primitive and the last position, and on no other");
     }
     for (uint32_t lane = 0; lane < count_; ++lane) {
@@ -126,7 +127,8 @@ class VertexWaves final : private ExportSink {
   const VertexBatch& batch_;
   Launch launch_;
   std::span<Vector> attributes_;  // The wave's part of the ring.
-  std::vector<uint32_t> positions_;
+  std::array<uint32_t, 4> positions_ = {};
+  uint32_t position_count_ = 0;
 
   Vector* vertices_ = nullptr;
   uint32_t count_ = 0;

@@ -1,6 +1,7 @@
 #include "engine/emulation/stages.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "fixed_function/stages/wave_routines.h"
 #include "support/error.h"
@@ -91,8 +92,13 @@ class FragmentFunction final : public StageFunction {
 
   void call(const DispatchState* state, const void* data, std::byte* scratch) const override {
     const auto& list = *static_cast<const FragmentCall*>(data);
-    const Routine& interpolate = routines_.get(generate_wave_inputs, inputs_key_, step_lanes);
-    const Routine& write = routines_.get(generate_wave_outputs, outputs_key_, step_lanes);
+    // Threads that race here find the same routines.
+    if (!write_) {
+      interpolate_ = &routines_.get(generate_wave_inputs, inputs_key_, step_lanes);
+      write_ = &routines_.get(generate_wave_outputs, outputs_key_, step_lanes);
+    }
+    const Routine& interpolate = *interpolate_;
+    const Routine& write = *write_;
     Rows& rows = *new (scratch) Rows;
     const std::unique_ptr launcher = shader_->start_fragments(*state, constants(list), scratch + sizeof(Rows));
 
@@ -146,6 +152,8 @@ class FragmentFunction final : public StageFunction {
   Routines& routines_;
   WaveInputsKey inputs_key_;
   WaveOutputsKey outputs_key_;
+  mutable std::atomic<const Routine*> interpolate_ = nullptr;
+  mutable std::atomic<const Routine*> write_ = nullptr;
 };
 
 }  // namespace
