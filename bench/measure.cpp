@@ -42,6 +42,7 @@ std::vector<Buffer> create_buffers(const Device& device, std::span<const BufferP
 
 void record(Commands& commands, const Kernel& kernel, const Dispatch& dispatch, std::span<const Buffer> buffers) {
   std::vector<client::Descriptor> bound;
+  bound.reserve(dispatch.bindings.size());
   for (const size_t index : dispatch.bindings) bound.emplace_back(buffers[index]);
   const auto [x, y, z] = dispatch.groups;
   commands.bind(kernel, bound)

@@ -33,6 +33,7 @@ std::vector<Summary> run_rounds(std::span<const Trial> trials, const SuiteOption
     }
   }
   std::vector<Summary> summaries;
+  summaries.reserve(trials.size());
   for (size_t i = 0; i < trials.size(); ++i) summaries.push_back(summarize(trials[i].driver.name, samples[i]));
   return summaries;
 }

@@ -213,8 +213,9 @@ Words take_program(Words& arguments) {
 }
 
 const CLI::App& innermost_command(const CLI::App& app) {
-  const std::vector<CLI::App*> chosen = app.get_subcommands();
-  return chosen.empty() ? app : innermost_command(*chosen[0]);
+  const CLI::App* command = &app;
+  while (!command->get_subcommands().empty()) command = command->get_subcommands()[0];
+  return *command;
 }
 
 int dispatch(Words arguments) {

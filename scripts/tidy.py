@@ -18,8 +18,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scoria" / "tidy"
-# From version 21 on, it does not search system headers, which took most of its time.
-TIDY = ["clang-tidy-22", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# From version 21 on, it does not search system headers, which took most of its time. Warnings are the compiler's
+# job, and Clang has some of its own for GCC's standard library.
+TIDY = ["clang-tidy-22", "--quiet", "--extra-arg=-w"]
 # Keeps comments, macros, spacing and #include lines, since checks read all of these.
 PREPROCESS = ["-E", "-fdirectives-only", "-C", "-dI", "-w"]
 

@@ -130,7 +130,7 @@ class Rows {
         for (uint32_t i = 0; i < group.count; ++i) row(group.first + i)[lane] = std::bit_cast<uint32_t>(vector[i]);
       };
       const float third = read(request_.coordinates[2]);
-      const uint32_t number = third > 0 ? static_cast<uint32_t>(std::min(third, 0x1p20F) + 0.5F) : 0;
+      const uint32_t number = third > 0 ? std::lround(std::min(third, 0x1p20F)) : 0;
       const uint32_t face = number % 8;
       const uint32_t layer = number / 8;
       write(operands_.coordinates,

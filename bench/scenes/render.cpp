@@ -138,6 +138,7 @@ class Renderer {
 
   double fastest_frame_ms(const Target& target, unsigned runs) const {
     std::vector<DescriptorSet> sets;
+    sets.reserve(content_.texture_sets.size());
     for (size_t set = 0; set < content_.texture_sets.size(); ++set) {
       sets.emplace_back(device_, pipelines_.front(), descriptors(uniforms_, set));
     }

@@ -22,6 +22,7 @@ std::string of_stage(const ShaderReport& report, std::string_view stage, std::st
 void print_times(const ShaderReport& report) {
   const double total = report.microseconds();
   std::vector<Row> rows;
+  rows.reserve(report.passes.size());
   for (const PassRun& pass : report.passes) {
     rows.push_back({"  " + of_stage(report, pass.stage, pass.name), fmt::format("{:.1f} us", pass.microseconds),
                     fmt::format("{:.1f}%", 100 * pass.microseconds / total), pass.changed ? "changed the IR" : ""});

@@ -110,7 +110,8 @@ bool is_supported(const VkPhysicalDeviceImageFormatInfo2& info) {
   const Format* format = fixed_function::find_format(info.format);
   const auto* external = find_extension<const VkPhysicalDeviceExternalImageFormatInfo>(
       info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-  if (!format || !suits_images(*format) || (info.flags & lacking) || (external && external->handleType)) return false;
+  if (!format || !suits_images(*format) || (info.flags & lacking) || (external && external->handleType != 0))
+    return false;
   const auto* stencil =
       find_extension<const VkImageStencilUsageCreateInfo>(info, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
   return allows_usage(features_of_views(*format, info.flags), info.usage | (stencil ? stencil->stencilUsage : 0));

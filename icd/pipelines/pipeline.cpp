@@ -24,6 +24,7 @@ std::unique_ptr<codegen::Executable> load_stage(Device& device, const pipeline::
 
 std::vector<Pipeline::Stage> load(Device& device, const pipeline::GraphicsState& state, const pipeline::Code& code) {
   std::vector<Pipeline::Stage> stages;
+  stages.reserve(code.stages.size());
   for (const pipeline::StageCode& each : code.stages) {
     stages.push_back({each.stage, load_stage(device, state, code.interface, each)});
   }

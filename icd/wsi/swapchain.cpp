@@ -94,6 +94,7 @@ Swapchain::Slot& Swapchain::slot(uint32_t index) {
 
 VkResult Swapchain::get_images(OutArray<VkImage> images) {
   std::vector<VkImage> handles;
+  handles.reserve(slots_.size());
   for (Slot& each : slots_) handles.push_back(wrap(&each.image));
   return images.assign(handles);
 }

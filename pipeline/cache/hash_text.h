@@ -15,8 +15,9 @@ inline std::optional<Hash128> parse_hash(std::string_view text) {
     return std::nullopt;
   }
   Hash128 hash;
-  std::from_chars(text.data(), text.data() + half, hash.high, 16);
-  std::from_chars(text.data() + half, text.data() + 2 * half, hash.low, 16);
+  const char* digits = text.data();
+  std::from_chars(digits, digits + half, hash.high, 16);
+  std::from_chars(digits + half, digits + 2 * half, hash.low, 16);
   return hash;
 }
 

@@ -84,7 +84,9 @@ constexpr BuiltIn built_in_outputs[] = {
 
 // The vector or scalar that a leaf repeats.
 const Type& row_of(const Type& leaf) {
-  return leaf.is_array() || leaf.kind == Kind::matrix ? row_of(*leaf.element) : leaf;
+  const Type* type = &leaf;
+  while (type->is_array() || type->kind == Kind::matrix) type = type->element;
+  return *type;
 }
 
 class Splitter {

@@ -130,9 +130,9 @@ bool run_case(const std::string& name, std::ofstream& log) {
   state_file("cases") << name << '\n';
 
   std::printf("\nTest case '%s'..\n", name.c_str());
-  log << "\n#beginTestCaseResult " << name << std::endl;
+  log << "\n#beginTestCaseResult " << name << '\n' << std::flush;
   if (const auto behaviour = behaviours.find(word); behaviour != behaviours.end()) behaviour->second(test);
-  log << "<Text>log of " << name << "</Text>\n#endTestCaseResult" << std::endl;
+  log << "<Text>log of " << name << "</Text>\n#endTestCaseResult\n" << std::flush;
   std::printf("  %s\n", test.verdict.c_str());
   if (test.crashes_afterwards) crash();
   return !test.aborts_run;

@@ -24,7 +24,7 @@ constexpr bool sanitized = false;
 #endif
 
 std::string output_of(const std::string& command) {
-  FILE* pipe = popen(command.c_str(), "r");
+  FILE* pipe = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor): the commands are the tests' own.
   REQUIRE(pipe);
   std::string output;
   for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) output += static_cast<char>(c);

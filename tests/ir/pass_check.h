@@ -15,7 +15,7 @@ namespace scoria::ir {
 class PassUnderTest {
  public:
   template <typename Pass>
-  PassUnderTest(Pass pass) {
+  PassUnderTest(Pass pass) {  // NOLINT(performance-unnecessary-value-param): a function must decay to a pointer.
     if constexpr (std::is_invocable_v<Pass, Shader&>) {
       run = pass;
     } else {

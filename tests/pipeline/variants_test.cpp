@@ -153,6 +153,7 @@ TEST_CASE("threads share a store") {
   std::array<Code, 4> results;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(results.size());
     for (Code& result : results) threads.emplace_back([&] { result = pair.compile(&store); });
   }
   for (const Code& result : results) CHECK(result == pair.compile());
