@@ -100,8 +100,8 @@ Outcome Workspace::finish(pid_t pid) const {
 }
 
 Outcome Workspace::call(const Words& arguments) const {
-  Words command = arguments;
-  command.insert(command.begin(), RUNNER);
+  Words command = {RUNNER};
+  command.insert(command.end(), arguments.begin(), arguments.end());
   return finish(start(command));
 }
 
