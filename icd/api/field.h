@@ -10,8 +10,9 @@
 
 namespace scoria::icd {
 
-// Stands for VkPhysicalDeviceFeatures, which has no structure type.
-inline constexpr VkStructureType core_features = VK_STRUCTURE_TYPE_MAX_ENUM;
+// Stands for VkPhysicalDeviceFeatures, which has no structure type. It must be one that never stands in a chain, and
+// programs do put VK_STRUCTURE_TYPE_MAX_ENUM there, to have a structure skipped.
+inline constexpr VkStructureType core_features = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO;
 
 struct Field {
   const char* name;

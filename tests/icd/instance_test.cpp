@@ -103,6 +103,23 @@ TEST_CASE("a device is refused, with the cause, for a feature it lacks or a malf
   instance.expect_message("SCORIA_THREADS");
 }
 
+TEST_CASE("a structure of unknown type in a chain is neither written nor read") {
+  const TestInstance instance(false);
+  VkPhysicalDevice physical_device = instance.physical_devices().at(0);
+  struct {
+    VkBaseOutStructure header = {VK_STRUCTURE_TYPE_MAX_ENUM};
+    std::array<uint32_t, 64> words;
+  } unknown;
+  unknown.words.fill(7);
+  VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &unknown};
+  vkGetPhysicalDeviceFeatures2(physical_device, &features);
+  CHECK(std::ranges::count(unknown.words, 7) == unknown.words.size());
+
+  VkDevice device = VK_NULL_HANDLE;
+  CHECK(try_create_device(physical_device, &unknown, device) == VK_SUCCESS);
+  vkDestroyDevice(device, nullptr);
+}
+
 TEST_CASE("a device has the commands of the version that the program asked for") {
   const TestInstance instance(false, VK_API_VERSION_1_1);
   VkDevice device = VK_NULL_HANDLE;
