@@ -8,25 +8,12 @@
 #include <string_view>
 
 #include "backend_amd/isa/instruction.h"
+#include "codegen/address_space.h"
 
 namespace scoria::amd {
 
-// GPU addresses are host addresses.
-struct Allocation {
-  uint64_t address = 0;
-  uint64_t size = 0;
-
-  bool holds(uint64_t start, uint64_t bytes) const {
-    return start - address < size && bytes <= size - (start - address);
-  }
-};
-
-class AddressSpace {
- public:
-  virtual ~AddressSpace() = default;
-  // The live allocation that holds this byte, or an empty one. An answer is remembered until the next begin().
-  virtual Allocation find(uint64_t address) const = 0;
-};
+using codegen::AddressSpace;
+using Allocation = codegen::MemoryRange;
 
 // An image instruction, with its address registers sorted out. Each pointer is to a value for every lane of the wave,
 // aligned to 32 bytes, and is null if the instruction has no such operand.

@@ -1,5 +1,5 @@
 add_library(scoria_llvm_mc STATIC llvm_mc.cpp)
-target_link_libraries(scoria_llvm_mc PUBLIC scoria_tool_support)
+target_link_libraries(scoria_llvm_mc PUBLIC scoria_tool_folder)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS folders)

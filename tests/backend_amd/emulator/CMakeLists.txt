@@ -1,2 +1,2 @@
-scoria_test(amd_emulator scoria_backend_amd scoria_llvm_mc ${CMAKE_DL_LIBS})
+scoria_test(amd_emulator scoria_backend_amd scoria_llvm_mc scoria_opencl_host)
 target_sources(amd_emulator_test PRIVATE opencl.cpp)

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "backend_amd/emulator/emulator.h"
-#include "tests/backend_amd/emulator/memory.h"
+#include "tests/outside/memory.h"
 #include "tests/backend_amd/llvm_mc.h"
 
 namespace scoria::amd {

@@ -10,7 +10,7 @@
 #include <map>
 
 #include "backend_amd/emulator/emulator.h"
-#include "tests/backend_amd/emulator/memory.h"
+#include "tests/outside/memory.h"
 #include "tests/backend_amd/llvm_mc.h"
 
 namespace scoria::amd {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "backend_amd/emulator/environment.h"
+#include "codegen/address_space.h"
 
-namespace scoria::amd {
+namespace scoria {
 
-class TestMemory : public AddressSpace {
+class TestMemory : public codegen::AddressSpace {
  public:
   // Returns its address.
   uint64_t add(const auto& container) {
@@ -17,15 +17,15 @@ class TestMemory : public AddressSpace {
     return allocations_.back().address;
   }
 
-  Allocation find(uint64_t address) const override {
-    for (const Allocation& allocation : allocations_) {
+  codegen::MemoryRange find(uint64_t address) const override {
+    for (const codegen::MemoryRange& allocation : allocations_) {
       if (allocation.holds(address, 1)) return allocation;
     }
     return {};
   }
 
  private:
-  std::vector<Allocation> allocations_;
+  std::vector<codegen::MemoryRange> allocations_;
 };
 
-}  // namespace scoria::amd
+}  // namespace scoria

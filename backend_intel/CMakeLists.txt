@@ -1,0 +1,1 @@
+scoria_library(backend_intel scoria_codegen)

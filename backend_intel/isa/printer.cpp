@@ -1,0 +1,150 @@
+#include "backend_intel/isa/printer.h"
+
+#include <fmt/core.h>
+
+#include "backend_intel/isa/encoding.h"
+#include "support/bits.h"
+
+namespace scoria::intel {
+namespace {
+
+// By encoding.
+constexpr std::string_view type_names[] = {"ub", "uw", "ud", "", "b", "w", "d", "", "", "hf", "f"};
+constexpr std::string_view vector_type_names[] = {"uv", "v", "vf"};
+constexpr std::string_view predicate_names[] = {"", "", ".anyv", ".allv", ".any2h", ".all2h", ".any4h", ".all4h", ".any8h", ".all8h", ".any16h", ".all16h", ".any32h", ".all32h"};
+constexpr std::string_view condition_names[] = {"", "eq", "ne", "gt", "ge", "lt", "le", "", "", "un"};
+constexpr std::string_view sfid_names[] = {"", "", "smpl", "gtwy", "", "rc", "urb", "ts", "", "dcro", "dc0", "pixi", "dc1"};
+constexpr std::string_view architecture_names[] = {"null", "a", "acc", "f", "ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "arf", "dbg"};
+
+std::string_view type_name(Type type) {
+  const auto code = static_cast<size_t>(type);
+  return is_packed_vector(type) ? vector_type_names[code % 16 / 4] : type_names[code];
+}
+
+std::string flag_name(unsigned flag) { return fmt::format("f{}.{}", flag / 2, flag % 2); }
+
+bool is_lone_register(const Operand& operand) { return operand.is_null() || (operand.file == File::architecture && operand.number == arf::ce); }
+
+std::string register_name(const Operand& operand) {
+  if (operand.file == File::general) return fmt::format("r{}", operand.number);
+  const std::string_view name = architecture_names[operand.number / 16];
+  return is_lone_register(operand) ? std::string(name) : fmt::format("{}{}", name, operand.number % 16);
+}
+
+std::string place(const Operand& operand) {
+  if (operand.indirect) {
+    if (operand.address_offset == 0) return fmt::format("r[a0.{}]", operand.address_word);
+    return fmt::format("r[a0.{},{}]", operand.address_word, operand.address_offset);
+  }
+  if (is_lone_register(operand) && operand.byte == 0) return register_name(operand);
+  return fmt::format("{}.{}", register_name(operand), operand.byte / size_of(operand.type));
+}
+
+std::string source_text(const Instruction& instruction, unsigned index) {
+  const OpcodeInfo& opcode = info(instruction.opcode);
+  const Operand& source = instruction.sources[index];
+  const std::string_view type = type_name(source.type);
+  if (source.file == File::immediate) {
+    if (source.type != Type::w && source.type != Type::d) return fmt::format("0x{:X}:{}", source.immediate, type);
+    return fmt::format("{}:{}", sign_extend(source.immediate, 8 * size_of(source.type)), type);
+  }
+  const auto [vertical, width, horizontal] = source.region;
+  std::string region;
+  if (opcode.format == Format::ternary) {
+    region = index == 2 ? fmt::format("{}", horizontal) : fmt::format("{};{}", vertical, horizontal);
+  } else if (vertical == Region::address_per_row) {
+    region = fmt::format("{},{}", width, horizontal);
+  } else {
+    region = fmt::format("{};{},{}", vertical, width, horizontal);
+  }
+  const std::string_view sign = !source.negate ? "" : opcode.domain == Domain::bits ? "~" : "-";
+  return fmt::format("{}{}{}<{}>:{}", sign, source.absolute ? "(abs)" : "", place(source), region, type);
+}
+
+std::string alu_operands(const Instruction& instruction) {
+  std::string text;
+  if (instruction.condition != Condition::none) {
+    text = fmt::format(" ({}){}", condition_names[static_cast<size_t>(instruction.condition)], flag_name(instruction.flag));
+  }
+  const Operand& destination = instruction.destination;
+  text += fmt::format(" {}{}<{}>:{}", instruction.saturate ? "(sat)" : "", place(destination),
+                      destination.region.horizontal, type_name(destination.type));
+  for (unsigned i = 0; i < info(instruction.opcode).alu_sources(); ++i) text += ' ' + source_text(instruction, i);
+  return text;
+}
+
+std::string send_operands(const Instruction& instruction) {
+  const Send& send = instruction.send;
+  return fmt::format(" {} {} {} {} {}", register_name(instruction.destination), register_name(instruction.sources[0]),
+                     register_name(instruction.sources[1]),
+                     send.extended_in_a0 ? fmt::format("a0.{}", send.extended_dword) : fmt::format("0x{:X}", send.extended),
+                     send.descriptor_in_a0 ? "a0.0" : fmt::format("0x{:08X}", send.descriptor));
+}
+
+void add_to_list(std::string& list, std::string_view item) {
+  if (!list.empty()) list += ',';
+  list += item;
+}
+
+std::string sync_operand(const Operand& source) {
+  if (source.file != File::immediate) return " null";
+  std::string tokens;
+  for (unsigned token = 0; token < token_count; ++token) {
+    if (source.immediate >> token & 1) add_to_list(tokens, fmt::format("${}", token));
+  }
+  return fmt::format(" ({})", tokens);
+}
+
+std::string prefix(const Instruction& instruction) {
+  if (instruction.predicate == Predicate::none) return instruction.no_mask ? "(W) " : "";
+  return fmt::format("({}{}{}{}) ", instruction.no_mask ? "W&" : "", instruction.invert_predicate ? "~" : "",
+                     flag_name(instruction.flag), predicate_names[static_cast<size_t>(instruction.predicate)]);
+}
+
+std::string options(const Instruction& instruction) {
+  std::string list;
+  if (instruction.write_accumulator) add_to_list(list, "AccWrEn");
+  if (instruction.atomic) add_to_list(list, "Atomic");
+  if (instruction.compacted) add_to_list(list, "Compacted");
+  if (instruction.send.end_of_thread) add_to_list(list, "EOT");
+  if (instruction.send.serialize) add_to_list(list, "Serialize");
+  const auto [distance, use, token] = instruction.swsb;
+  if (distance != 0) add_to_list(list, fmt::format("@{}", distance));
+  if (use != TokenUse::none) {
+    add_to_list(list, fmt::format("${}{}", token, use == TokenUse::set ? "" : use == TokenUse::source ? ".src" : ".dst"));
+  }
+  return list.empty() ? list : fmt::format(" {{{}}}", list);
+}
+
+}  // namespace
+
+std::string to_text(const Instruction& instruction) {
+  const OpcodeInfo& opcode = info(instruction.opcode);
+  std::string text = prefix(instruction).append(opcode.text);
+  if (instruction.branch_control) text += ".b";
+  if (opcode.format == Format::send) text += fmt::format(".{}", sfid_names[static_cast<size_t>(instruction.send.sfid)]);
+  if (opcode.format != Format::nop && opcode.format != Format::sync && instruction.opcode != Opcode::jmpi) {
+    text += fmt::format(" ({}|M{})", instruction.size, instruction.first_channel);
+  }
+  switch (opcode.format) {
+    case Format::nop: break;
+    case Format::sync: text += sync_operand(instruction.sources[0]); break;
+    case Format::send: text += send_operands(instruction); break;
+    case Format::jump: text += fmt::format(" {}", instruction.jip); break;
+    case Format::branch: text += fmt::format(" {} {}", instruction.jip, instruction.uip); break;
+    default: text += alu_operands(instruction);
+  }
+  return text + options(instruction);
+}
+
+std::string disassemble(std::span<const uint64_t> code) {
+  std::string text;
+  while (!code.empty()) {
+    const std::optional<Instruction> instruction = decode(code);
+    text += (instruction ? to_text(*instruction) : fmt::format("// unknown: {:#018x}", code[0])) + '\n';
+    code = code.subspan(instruction ? instruction->bytes() / 8 : 1);
+  }
+  return text;
+}
+
+}  // namespace scoria::intel
