@@ -41,7 +41,9 @@ bool holds(Condition condition, T a, T b) {
   }
 }
 
-int64_t wrapping_product(int64_t a, int64_t b) { return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b)); }
+int64_t wrapping_product(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
+}
 
 uint32_t reverse_bits(uint32_t value) {
   uint32_t reversed = 0;
@@ -62,13 +64,16 @@ int64_t extract_field(unsigned width, unsigned offset, int64_t value, bool is_si
 int64_t byte_product_sum(int64_t a, Type a_type, int64_t b, Type b_type) {
   int64_t sum = 0;
   for (unsigned offset = 0; offset < 32; offset += 8) {
-    sum += extract_field(8, offset, a, is_signed_integer(a_type)) * extract_field(8, offset, b, is_signed_integer(b_type));
+    sum +=
+        extract_field(8, offset, a, is_signed_integer(a_type)) * extract_field(8, offset, b, is_signed_integer(b_type));
   }
   return sum;
 }
 
 // Whatever the rounding mode is.
-double round_to_even(double value) { return std::isinf(value) ? value : std::copysign(value - std::remainder(value, 1.0), value); }
+double round_to_even(double value) {
+  return std::isinf(value) ? value : std::copysign(value - std::remainder(value, 1.0), value);
+}
 
 // One instruction, whose sources are all Integers or all Floats.
 template <typename Values>
@@ -123,7 +128,8 @@ class Operation {
     to_raw(conversion(to.type, saturate), values, raw);
     store(thread_, to, instruction_.size, lanes_, raw);
     if constexpr (is_integer) {
-      for (uint32_t rest = to.values[0] >= place::acc0 && to.values[0] < place::f0 ? lanes_ : 0; rest != 0; rest &= rest - 1) {
+      for (uint32_t rest = to.values[0] >= place::acc0 && to.values[0] < place::f0 ? lanes_ : 0; rest != 0;
+           rest &= rest - 1) {
         accumulator_high(to, std::countr_zero(rest)) = static_cast<int32_t>(values[std::countr_zero(rest)] >> 32);
       }
     }
@@ -189,7 +195,8 @@ class Operation {
       case Opcode::mov: return each([](Value a) { return a; });
       case Opcode::add: return each([](Value a, Value b) { return a + b; });
       case Opcode::sel: return select();
-      case Opcode::csel: return each([&](Value a, Value b, Value c) { return holds(instruction_.condition, c, {}) ? a : b; });
+      case Opcode::csel:
+        return each([&](Value a, Value b, Value c) { return holds(instruction_.condition, c, {}) ? a : b; });
       default: compute_in_domain();
     }
   }
@@ -214,8 +221,10 @@ template <>
 void Operation<Integers>::multiply_high() {
   has_own_accumulator_ = true;
   for (unsigned lane = 0; lane < instruction_.size; ++lane) {
-    const uint64_t partial = static_cast<uint64_t>(accumulator_high(step_.accumulator, lane)) << 32 | static_cast<uint32_t>(sources_[2][lane]);
-    accumulator_[lane] = static_cast<int64_t>(partial + wrapping_product(sources_[0][lane], sources_[1][lane] & ~int64_t{0xffff}));
+    const uint64_t partial = static_cast<uint64_t>(accumulator_high(step_.accumulator, lane)) << 32 |
+                             static_cast<uint32_t>(sources_[2][lane]);
+    accumulator_[lane] =
+        static_cast<int64_t>(partial + wrapping_product(sources_[0][lane], sources_[1][lane] & ~int64_t{0xffff}));
     result_[lane] = instruction_.write_accumulator ? accumulator_[lane] >> 32 : accumulator_[lane];
   }
 }
@@ -241,7 +250,8 @@ void Operation<Integers>::compute_in_domain() {
     case Opcode::addc:
     case Opcode::subb: return carry();
     case Opcode::avg: return each([](Value a, Value b) { return (a + b + 1) >> 1; });
-    case Opcode::dp4a: return each([&](Value a, Value b, Value c) { return a + byte_product_sum(b, type(1), c, type(2)); });
+    case Opcode::dp4a:
+      return each([&](Value a, Value b, Value c) { return a + byte_product_sum(b, type(1), c, type(2)); });
     case Opcode::math_iqot: return each([](Value a, Value b) { return b == 0 ? -1 : a / b; });
     case Opcode::math_irem: return each([](Value a, Value b) { return b == 0 ? -1 : a % b; });
     case Opcode::not_: return each([](Value a) { return ~a; });
@@ -259,14 +269,18 @@ void Operation<Integers>::compute_in_domain() {
     case Opcode::lzd: return each([](uint32_t a) { return std::countl_zero(a); });
     case Opcode::fbl: return each([](uint32_t a) { return a == 0 ? -1 : std::countr_zero(a); });
     case Opcode::fbh:
-      return each([](Value a) { return a == 0 || a == -1 ? -1 : std::countl_zero(static_cast<uint32_t>(a < 0 ? ~a : a)); });
+      return each(
+          [](Value a) { return a == 0 || a == -1 ? -1 : std::countl_zero(static_cast<uint32_t>(a < 0 ? ~a : a)); });
     case Opcode::cbit: return each([&](Value a) { return std::popcount(a & bit_mask(bits)); });
     case Opcode::bfrev: return each(reverse_bits);
     case Opcode::bfe:
-      return each([&](Value a, Value b, Value c) { return extract_field(a & 31, b & 31, c, is_signed_integer(type(2))); });
+      return each(
+          [&](Value a, Value b, Value c) { return extract_field(a & 31, b & 31, c, is_signed_integer(type(2))); });
     case Opcode::bfi1: return each([](Value a, Value b) { return bit_mask(a & 31) << (b & 31); });
     case Opcode::bfi2:
-      return each([](uint32_t mask, uint64_t field, uint32_t base) { return (field << std::countr_zero(mask) & mask) | (base & ~mask); });
+      return each([](uint32_t mask, uint64_t field, uint32_t base) {
+        return (field << std::countr_zero(mask) & mask) | (base & ~mask);
+      });
     default: fail(ErrorKind::internal, "the emulator lacks this operation on integers");
   }
 }

@@ -16,7 +16,8 @@ class Window {
     if (data.binding == binding::shared_memory) {
       is_shared_ = true;
     } else if (data.binding == binding::stateless || data.binding == binding::stateless_incoherent) {
-      if (!data.long_addresses) base_ = environment.general_state_base + (data.is_block() ? message.payload[5] & ~1023U : 0);
+      if (!data.long_addresses)
+        base_ = environment.general_state_base + (data.is_block() ? message.payload[5] & ~1023U : 0);
     } else {
       if (!environment.surfaces) broken(Rule::environment, "this thread has no surfaces");
       const Allocation buffer = environment.surfaces->buffer(data.binding, message.extended_descriptor);
@@ -37,7 +38,8 @@ class Window {
     }
     Allocation& allocation = group_.last_allocation;
     if (!allocation.holds(address, bytes)) allocation = group_.environment->memory->find(address);
-    if (!allocation.holds(address, bytes)) broken(Rule::address, "no allocation holds the {} bytes at {:#x}", bytes, address);
+    if (!allocation.holds(address, bytes))
+      broken(Rule::address, "no allocation holds the {} bytes at {:#x}", bytes, address);
     return reinterpret_cast<uint8_t*>(address);
   }
 
@@ -97,16 +99,19 @@ void access_block(const Window& window, const DataMessage& data, const Message& 
 void access_lane(const Window& window, const DataMessage& data, const Message& message, unsigned lane) {
   const std::span payload = message.payload;
   const std::span values = payload.subspan(data.address_length() * 8);
-  const uint64_t address = data.long_addresses ? uint64_t{payload[2 * lane + 1]} << 32 | payload[2 * lane] : payload[lane];
+  const uint64_t address =
+      data.long_addresses ? uint64_t{payload[2 * lane + 1]} << 32 | payload[2 * lane] : payload[lane];
   if (data.access == Access::atomic) {
     const auto operand = [&](unsigned index) { return index < values.size() ? values[index] : 0; };
-    const uint32_t old = apply_atomic(window.find(address, 4, 4), data.operation, operand(lane), operand(data.lanes + lane));
+    const uint32_t old =
+        apply_atomic(window.find(address, 4, 4), data.operation, operand(lane), operand(data.lanes + lane));
     if (data.returns) message.response[lane] = old;
     return;
   }
   const unsigned alignment = data.shape == DataShape::bytes ? 1 : 4;
   for (unsigned rest = data.components, index = lane; rest != 0; rest &= rest - 1, index += data.lanes) {
-    move(window.find(address + 4 * std::countr_zero(rest), data.bytes, alignment), data.bytes, values, message.response, index);
+    move(window.find(address + 4 * std::countr_zero(rest), data.bytes, alignment), data.bytes, values, message.response,
+         index);
   }
 }
 
@@ -116,7 +121,8 @@ void access_data(GroupState& group, const DataMessage& data, const Message& mess
   if (data.access == Access::fence) return std::atomic_thread_fence(std::memory_order_seq_cst);
   const Window window(group, data, message);
   if (data.is_block()) return access_block(window, data, message);
-  for (uint32_t rest = message.enabled; rest != 0; rest &= rest - 1) access_lane(window, data, message, std::countr_zero(rest));
+  for (uint32_t rest = message.enabled; rest != 0; rest &= rest - 1)
+    access_lane(window, data, message, std::countr_zero(rest));
 }
 
 }  // namespace scoria::intel

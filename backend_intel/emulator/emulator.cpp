@@ -22,7 +22,8 @@ std::string trace_line(const Thread& thread, const Step& step, uint32_t lanes) {
 }
 
 void wait_at_barrier(Thread& thread) {
-  if (++thread.barrier_waits != thread.barrier_signals) broken(Rule::barrier, "the thread has not signalled the barrier");
+  if (++thread.barrier_waits != thread.barrier_signals)
+    broken(Rule::barrier, "the thread has not signalled the barrier");
   thread.state = Thread::State::at_barrier;
 }
 
@@ -40,7 +41,8 @@ void execute(Thread& thread, GroupState& group, const Step& step, uint32_t lanes
     wait_at_barrier(thread);
   }
   const Environment& environment = *group.environment;
-  if (environment.trace && environment.traced_thread == thread.index) environment.trace(trace_line(thread, step, lanes));
+  if (environment.trace && environment.traced_thread == thread.index)
+    environment.trace(trace_line(thread, step, lanes));
 }
 
 void run_step(Thread& thread, GroupState& group, const Step& step) {
@@ -63,7 +65,8 @@ struct Program::Contents {
 
   [[noreturn]] void report(Rule rule, const Step& step, std::string_view cause) const {
     const std::string text = step.is_decoded ? ", " + to_text(step.instruction) : "";
-    throw Fault(rule, step.uses.offset, fmt::format("{} at offset {:#x}{}: {}", info.name, step.uses.offset, text, cause));
+    throw Fault(rule, step.uses.offset,
+                fmt::format("{} at offset {:#x}{}: {}", info.name, step.uses.offset, text, cause));
   }
 
   void run(Thread& thread, GroupState& group) const {
@@ -135,7 +138,8 @@ void ThreadGroup::run() {
     some_wait = false;
     for (Thread& thread : threads) {
       if (thread.state != Thread::State::at_barrier) continue;
-      if (thread.barrier_waits > signals) program->report(Rule::barrier, program->steps[thread.next - 1], "it waits for a thread that has ended");
+      if (thread.barrier_waits > signals)
+        program->report(Rule::barrier, program->steps[thread.next - 1], "it waits for a thread that has ended");
       thread.state = Thread::State::running;
       some_wait = true;
     }

@@ -49,7 +49,8 @@ struct Environment {
   SharedFunction* sampler = nullptr;
   SharedFunction* urb = nullptr;
   SharedFunction* render_cache = nullptr;  // It takes render-target writes.
-  // Stateless 32-bit offsets start here. A block message adds the scratch offset in its header's dword 5, bits 31 to 10.
+  // Stateless 32-bit offsets start here. A block message adds the scratch offset in its header's dword 5, bits 31
+  // to 10.
   uint64_t general_state_base = 0;
   // If set, it gets a line for each instruction that thread `traced_thread` runs, with the registers that it wrote.
   std::function<void(std::string_view line)> trace;

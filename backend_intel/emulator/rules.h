@@ -10,7 +10,7 @@
 namespace scoria::intel {
 
 enum class Rule : uint8_t {
-  // The bits are no instruction of isa/opcodes.h, they name an architecture register that is not in `arf`, or the thread
+  // The bits are no instruction of isa/opcodes.h, they name a register that is not in isa/instruction.h, or the thread
   // has left the code.
   unknown_encoding,
   // broken_constraint() has a complaint, or an enabled lane's indirect address is misaligned or beyond r127.
@@ -30,7 +30,8 @@ enum class Rule : uint8_t {
   // one that has ended.
   barrier,
 
-  // The rest are the software scoreboard's. It covers the general registers and a0; the hardware itself guards flags and
+  // The rest are the software scoreboard's. It covers the general registers and a0; the hardware itself guards flags
+  // and
   // accumulators. Sends and math are out of order. All else but sync is in order, and counts towards distances.
 
   // An instruction reads bytes that an in-order one writes, or an out-of-order one writes bytes that an in-order one
@@ -41,7 +42,8 @@ enum class Rule : uint8_t {
   // Bytes that an out-of-order instruction writes are read or written, with no `$n.dst` or sync.allwr in between, and
   // its token not set again.
   token_destination,
-  // Bytes that an out-of-order instruction reads are written, with none of those in between, nor `$n.src` or sync.allrd.
+  // Bytes that an out-of-order instruction reads are written, with none of those in between, nor `$n.src` or
+  // sync.allrd.
   token_source,
 };
 

@@ -24,19 +24,24 @@ DataMessage plan_data_message(const Instruction& instruction, uint32_t descripto
   const std::optional<DataMessage> data = decode_data_message(instruction.send.sfid, descriptor);
   if (!data) broken(Rule::message, "the emulator knows no such data message");
   if (data->needs_header() != lengths.has_header) {
-    broken(Rule::message, "{}", lengths.has_header ? "the emulator takes this message only without a header" : "this message needs a header");
+    broken(
+        Rule::message, "{}",
+        lengths.has_header ? "the emulator takes this message only without a header" : "this message needs a header");
   }
-  if (data->lanes != 0 && instruction.size > data->lanes) broken(Rule::message, "this message has only {} lanes", data->lanes);
+  if (data->lanes != 0 && instruction.size > data->lanes)
+    broken(Rule::message, "this message has only {} lanes", data->lanes);
   if (data->long_addresses && data->binding != binding::stateless && data->binding != binding::stateless_incoherent) {
     broken(Rule::message, "64-bit addresses need a stateless binding");
   }
-  expect_lengths(lengths, (lengths.has_header ? 1 : 0) + data->address_length() + data->data_length(), data->response_length());
+  expect_lengths(lengths, (lengths.has_header ? 1 : 0) + data->address_length() + data->data_length(),
+                 data->response_length());
   return *data;
 }
 
 void signal_barrier(Thread& thread, const Message& message) {
   const uint32_t id = message.payload[2] & barrier_id_bits;
-  if (id != thread.barrier_id) broken(Rule::barrier, "it names barrier {}, and the group's is {}", id >> 24, thread.barrier_id >> 24);
+  if (id != thread.barrier_id)
+    broken(Rule::barrier, "it names barrier {}, and the group's is {}", id >> 24, thread.barrier_id >> 24);
   if (thread.barrier_signals++ != thread.barrier_waits) broken(Rule::barrier, "the last signal had no sync.bar");
 }
 
@@ -80,7 +85,8 @@ void run_send(Thread& thread, GroupState& group, const Step& step, uint32_t lane
   const Instruction& instruction = step.instruction;
   const MessageLengths& lengths = step.send.lengths;
   if (instruction.send.end_of_thread) {
-    if (thread.waiting != 0) broken(Rule::control_flow, "the thread ends while channels {:#x} wait elsewhere", thread.waiting);
+    if (thread.waiting != 0)
+      broken(Rule::control_flow, "the thread ends while channels {:#x} wait elsewhere", thread.waiting);
     thread.state = Thread::State::ended;
   } else if (lanes == 0) {
     return;

@@ -10,15 +10,12 @@
 namespace scoria::intel {
 namespace {
 
-struct ArchitectureRegister {
-  uint8_t number;
-  unsigned place;
-  unsigned bytes;  // That a region from it may reach.
-};
-constexpr ArchitectureRegister architecture_registers[] = {
-    {arf::a0, place::a0, 32}, {arf::acc0, place::acc0, 64}, {arf::acc1, place::acc0 + 32, 32}, {arf::f0, place::f0, 4},
-    {arf::f1, place::f1, 4},  {arf::ce, place::ce, 4},      {arf::sr0, place::sr0, 16},        {arf::cr0, place::cr0, 12},
-};
+unsigned place_of(const Operand& operand) {
+  if (operand.file == File::general) return operand.number * register_bytes;
+  // Those after null lie in the table's order.
+  const auto index = static_cast<unsigned>(find_architecture_register(operand.number) - architecture_registers);
+  return place::a0 + (index - 1) * register_bytes;
+}
 
 // A sign, three bits of exponent with a bias of 3, and four of mantissa. There are no denormals.
 uint32_t expand_small_float(uint32_t byte) {
@@ -28,7 +25,10 @@ uint32_t expand_small_float(uint32_t byte) {
 
 Lanes constant_lanes(const Operand& operand) {
   const Type type = operand.type;
-  Lanes lanes{.type = type == Type::vf ? Type::f : type == Type::v ? Type::w : type == Type::uv ? Type::uw : type,
+  Lanes lanes{.type = type == Type::vf   ? Type::f
+                      : type == Type::v  ? Type::w
+                      : type == Type::uv ? Type::uw
+                                         : type,
               .is_constant = true};
   for (unsigned lane = 0; lane < max_lanes; ++lane) {
     const uint32_t nibble = operand.immediate >> lane % 8 * 4 & 15;
@@ -49,15 +49,7 @@ Lanes plan_operand(const Operand& operand, Region region, unsigned count, Footpr
   lanes.values.fill(place::null);
   if (operand.indirect || operand.is_null()) return lanes;
   const unsigned size = size_of(operand.type);
-  unsigned base = operand.number * register_bytes;
-  if (operand.file == File::architecture) {
-    const auto* found = std::ranges::find(architecture_registers, operand.number, &ArchitectureRegister::number);
-    if (found == std::end(architecture_registers)) broken(Rule::unknown_encoding, "the emulator lacks this register");
-    if (operand.byte + (region.element(count - 1) + 1) * size > found->bytes) {
-      broken(Rule::region, "a region overruns its architecture register");
-    }
-    base = found->place;
-  }
+  const unsigned base = place_of(operand);
   lanes.is_packed = true;
   for (unsigned lane = 0; lane < count; ++lane) {
     lanes.values[lane] = base + operand.byte + region.element(lane) * size;
@@ -101,7 +93,8 @@ void plan_alu(Step& step) {
 
 uint32_t step_at(std::span<const Step> steps, int64_t offset) {
   const auto found = std::ranges::lower_bound(steps, offset, {}, [](const Step& step) { return step.uses.offset; });
-  if (found == steps.end() || found->uses.offset != offset) broken(Rule::control_flow, "no instruction starts at its target");
+  if (found == steps.end() || found->uses.offset != offset)
+    broken(Rule::control_flow, "no instruction starts at its target");
   return found - steps.begin();
 }
 
@@ -114,17 +107,20 @@ void plan_branch(Step& step, std::span<Step> steps) {
   step.uip = step_at(steps, int64_t{step.uses.offset} + instruction.uip);
   steps[step.jip].may_rejoin = steps[step.uip].may_rejoin = steps[&step - steps.data() + 1].may_rejoin = true;
   const bool names_loop = instruction.opcode == Opcode::break_ || instruction.opcode == Opcode::cont;
-  if (names_loop && steps[step.uip].instruction.opcode != Opcode::while_) broken(Rule::control_flow, "its UIP is no while");
+  if (names_loop && steps[step.uip].instruction.opcode != Opcode::while_)
+    broken(Rule::control_flow, "its UIP is no while");
   if (instruction.opcode == Opcode::goto_ && instruction.branch_control != (instruction.uip <= 0)) {
     broken(Rule::control_flow, "a goto has branch control if and only if it goes backward");
   }
 }
 
 void plan(Step& step, std::span<Step> steps) {
-  if (!step.is_decoded) broken(Rule::unknown_encoding, "{}", &step == &steps.back() ? "the code has ended" : "this is no instruction");
+  if (!step.is_decoded)
+    broken(Rule::unknown_encoding, "{}", &step == &steps.back() ? "the code has ended" : "this is no instruction");
   const Instruction& instruction = step.instruction;
   const OpcodeInfo& opcode = info(instruction.opcode);
-  if (const std::string complaint = broken_constraint(instruction); !complaint.empty()) broken(Rule::region, "{}", complaint);
+  if (const std::string complaint = broken_constraint(instruction); !complaint.empty())
+    broken(Rule::region, "{}", complaint);
   if (opcode.is_alu()) plan_alu(step);
   if (opcode.is_control_flow()) plan_branch(step, steps);
   if (opcode.format != Format::send) return;
@@ -141,7 +137,8 @@ void resolve_operand(const Operand& operand, Region region, const Thread& thread
     const unsigned lane = std::countr_zero(enabled);
     const unsigned word = operand.address_word + (per_row ? lane / region.width : 0);
     if (word >= 16) broken(Rule::region, "lane {} needs a0.{}, which does not exist", lane, word);
-    const unsigned address = thread.get<uint16_t>(place::a0 + 2 * word) + operand.address_offset + region.element(lane) * size;
+    const unsigned address =
+        thread.get<uint16_t>(place::a0 + 2 * word) + operand.address_offset + region.element(lane) * size;
     if (address >= place::a0 || address % size != 0) {
       broken(Rule::region, "lane {} has the register address {:#x}, which is misaligned or beyond r127", lane, address);
     }
@@ -189,11 +186,13 @@ Step resolve(const Step& step, const Thread& thread, uint32_t lanes) {
     return resolved;
   }
   if (instruction.destination.indirect) {
-    resolve_operand(instruction.destination, destination_region(instruction), thread, lanes, resolved.destination, uses.written, uses.read);
+    resolve_operand(instruction.destination, destination_region(instruction), thread, lanes, resolved.destination,
+                    uses.written, uses.read);
   }
   for (unsigned i = 0; i < 2; ++i) {
     const Operand& source = instruction.sources[i];
-    if (source.indirect) resolve_operand(source, source.region, thread, lanes, resolved.sources[i], uses.read, uses.read);
+    if (source.indirect)
+      resolve_operand(source, source.region, thread, lanes, resolved.sources[i], uses.read, uses.read);
   }
   return resolved;
 }

@@ -35,7 +35,7 @@ struct Step {
   bool is_decoded = false;
   bool depends_on_a0 = false;  // It needs resolve() each time.
   bool copies_bits = false;    // A mov or sel that converts nothing, and so keeps NaNs and denormals.
-  bool may_rejoin = false;  // Channels can wait only at a branch's target, or just after a branch.
+  bool may_rejoin = false;     // Channels can wait only at a branch's target, or just after a branch.
   Instruction instruction;
   Uses uses;
   Lanes destination;

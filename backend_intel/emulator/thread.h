@@ -11,7 +11,8 @@
 
 namespace scoria::intel {
 
-// All registers lie in one array. These are the byte offsets of those after the general ones.
+// All registers lie in one array. These are the byte offsets of those after the general ones, in the order of
+// architecture_registers.
 namespace place {
 inline constexpr unsigned a0 = register_count * register_bytes;
 inline constexpr unsigned acc0 = a0 + register_bytes;  // acc1 follows.

@@ -23,7 +23,8 @@ double from_half(uint32_t bits) {
   const int exponent = bits >> 10 & 31;
   const int mantissa = bits & 1023;
   const double special = mantissa == 0 ? INFINITY : NAN;
-  const double magnitude = exponent == 31 ? special : std::ldexp(exponent == 0 ? 2 * mantissa : 1024 + mantissa, exponent - 25);
+  const double magnitude =
+      exponent == 31 ? special : std::ldexp(exponent == 0 ? 2 * mantissa : 1024 + mantissa, exponent - 25);
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
@@ -121,7 +122,8 @@ void to_raw(const Conversion& conversion, const Floats& values, RawLanes& raw) {
   for (unsigned lane = 0; lane < conversion.count; ++lane) {
     double value = values[lane];
     if (conversion.saturate) value = value > 0 ? std::min(value, 1.0) : 0;
-    raw[lane] = flush(conversion, conversion.type == Type::f ? std::bit_cast<uint32_t>(static_cast<float>(value)) : to_half(value));
+    raw[lane] = flush(conversion,
+                      conversion.type == Type::f ? std::bit_cast<uint32_t>(static_cast<float>(value)) : to_half(value));
   }
 }
 

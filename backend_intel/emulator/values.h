@@ -1,7 +1,7 @@
 // Moves an ALU operand's lanes between registers and the two types that the emulator computes in.
 //
-// A 64-bit integer holds any source, and any sum or product that saturation or an accumulator can see. A double has more
-// than twice a float's precision, so rounding a sum or a product first to it and then to a float does no harm.
+// A 64-bit integer holds any source, and any sum or product that saturation or an accumulator can see. A double has
+// more than twice a float's precision, so rounding a sum or a product first to it and then to a float does no harm.
 #pragma once
 
 #include <array>

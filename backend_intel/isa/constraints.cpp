@@ -15,10 +15,12 @@ Complaint check_extent(const Operand& operand, Region region, unsigned lanes) {
   if (operand.indirect) return nullptr;
   const unsigned size = size_of(operand.type);
   if (operand.byte % size != 0) return "is not aligned to its type";
-  const unsigned last = (operand.byte + region.element(lanes - 1) * size) / register_bytes;
+  const unsigned last_byte = operand.byte + (region.element(lanes - 1) + 1) * size - 1;
+  const unsigned last = last_byte / register_bytes;
   if (last > 1) return "spans more than two registers";
-  if (operand.file == File::general && operand.number + last >= register_count) return "is beyond r127";
-  return nullptr;
+  if (operand.file == File::general) return operand.number + last < register_count ? nullptr : "is beyond r127";
+  const ArchitectureRegister* known = find_architecture_register(operand.number);
+  return known && last_byte < known->bytes ? nullptr : "overruns its architecture register";
 }
 
 Complaint check_region(const Operand& source, unsigned lanes) {
@@ -49,6 +51,7 @@ Complaint check_source(const Instruction& instruction, unsigned index) {
     return "has a type that the instruction does not take";
   }
   if (is_float(source.type) != is_float(instruction.sources[0].type)) return "mixes integers and floats";
+  if ((source.negate || source.absolute) && (opcode.limits & no_modifiers) != 0) return "cannot have a modifier";
   if (source.absolute && opcode.domain == Domain::bits) return "of a logic instruction cannot have (abs)";
   if (source.file == File::immediate) {
     if (size_of(source.type) == 1) return "is an immediate byte";
@@ -71,7 +74,8 @@ Complaint check_destination(const Instruction& instruction) {
   if (destination.file == File::immediate || is_packed_vector(destination.type)) return "is an immediate";
   if (stride == 0) return "has a stride of 0";
   if (destination.is_null()) return nullptr;
-  if (const Complaint complaint = check_extent(destination, {.vertical = destination.region.horizontal}, instruction.size)) {
+  if (const Complaint complaint =
+          check_extent(destination, {.vertical = destination.region.horizontal}, instruction.size)) {
     return complaint;
   }
   if (is_packed_vector(first.type) && (destination.byte % 16 != 0 || stride * size != size_of(first.type))) {
@@ -92,8 +96,13 @@ Complaint check_controls(const Instruction& instruction) {
   const bool has_condition = instruction.condition != Condition::none;
   const bool has_predicate = instruction.predicate != Predicate::none;
   const unsigned end = instruction.first_channel + instruction.size;
-  if (instruction.first_channel % instruction.size != 0) return "the first channel is no multiple of the execution size";
+  if (instruction.first_channel % instruction.size != 0)
+    return "the first channel is no multiple of the execution size";
   if ((has_condition || has_predicate) && instruction.flag % 2 * 16 + end > 32) return "the channels overrun the flag";
+  const uint8_t limits = info(opcode).limits;
+  if (instruction.saturate && (limits & no_saturation) != 0) return "it cannot saturate";
+  if (has_condition && (limits & no_condition) != 0) return "it cannot have a condition";
+  if (has_predicate && (limits & no_predicate) != 0) return "it cannot have a predicate";
   if ((opcode == Opcode::cmp || opcode == Opcode::csel) && !has_condition) return "it needs a condition";
   if (opcode == Opcode::sel && has_condition == has_predicate) return "it needs either a condition or a predicate";
   if (opcode == Opcode::mul && !is_float(instruction.sources[1].type) && size_of(instruction.sources[1].type) == 4) {

@@ -16,7 +16,9 @@ constexpr int sizes[] = {1, 2, 4, 8, 16, 32};
 constexpr int widths[] = {1, 2, 4, 8, 16};
 constexpr int first_channels[] = {0, 4, 8, 12, 16, 20, 24, 28};
 constexpr int horizontal_strides[] = {0, 1, 2, 4};
-constexpr int vertical_strides[] = {0, 1, 2, 4, 8, 16, 32, reserved, reserved, reserved, reserved, reserved, reserved, reserved, reserved, Region::address_per_row};
+constexpr int vertical_strides[] = {
+    0,        1,        2,        4,        8,        16,       32,       reserved,
+    reserved, reserved, reserved, reserved, reserved, reserved, reserved, Region::address_per_row};
 constexpr int ternary_vertical_strides[] = {0, 1, 4, 8};
 constexpr int ternary_destination_strides[] = {1, 2};
 constexpr int register_types[] = {0, 1, 2, reserved, 4, 5, 6, reserved, reserved, 9, 10};
@@ -132,6 +134,8 @@ struct Codec {
     valid &= operand.file != File::immediate;
     operand.file = flag(run(base, 1), operand.file == File::general) ? File::general : File::architecture;
     field(run(base + 6, 8), operand.number);
+    valid &= operand.file == File::general ? operand.number < register_count
+                                           : find_architecture_register(operand.number) != nullptr;
   }
 
   void direct_register(unsigned base, Operand& operand) {

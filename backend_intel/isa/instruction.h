@@ -35,6 +35,24 @@ inline constexpr uint8_t null = 0x00, a0 = 0x10, acc0 = 0x20, acc1 = 0x21, f0 = 
                          cr0 = 0x80;
 }
 
+struct ArchitectureRegister {
+  uint8_t number;
+  std::string_view name;
+  unsigned bytes;  // That a region from it may reach.
+};
+
+inline constexpr ArchitectureRegister architecture_registers[] = {
+    {arf::null, "null", 0}, {arf::a0, "a0", 32}, {arf::acc0, "acc0", 64}, {arf::acc1, "acc1", 32}, {arf::f0, "f0", 4},
+    {arf::f1, "f1", 4},     {arf::ce, "ce", 4},  {arf::sr0, "sr0", 16},   {arf::cr0, "cr0", 12},
+};
+
+constexpr const ArchitectureRegister* find_architecture_register(uint8_t number) {
+  for (const ArchitectureRegister& known : architecture_registers) {
+    if (known.number == number) return &known;
+  }
+  return nullptr;
+}
+
 // Lane n is element n / width * vertical + n % width * horizontal. A destination has only `horizontal`. The sources of
 // a ternary instruction have no width, and the third has no `vertical`: see source_region().
 struct Region {
@@ -69,7 +87,20 @@ struct Operand {
 
 // `normal` takes each channel's own bit. `anyv` and `allv` combine f0 and f1, and the rest combine groups of channels.
 enum class Predicate : uint8_t {
-  none, normal, anyv, allv, any2h, all2h, any4h, all4h, any8h, all8h, any16h, all16h, any32h, all32h
+  none,
+  normal,
+  anyv,
+  allv,
+  any2h,
+  all2h,
+  any4h,
+  all4h,
+  any8h,
+  all8h,
+  any16h,
+  all16h,
+  any32h,
+  all32h
 };
 
 enum class Condition : uint8_t { none, eq, ne, gt, ge, lt, le, unordered = 9 };
@@ -104,11 +135,12 @@ enum class Sfid : uint8_t {
   data_cache1 = 12,
 };
 
-// A send's operands are whole registers: the response, and the two parts of the payload. messages.h has the descriptors.
+// A send's operands are whole registers: the response, and the two parts of the payload. messages.h has the
+// descriptors.
 struct Send {
   Sfid sfid = Sfid::sampler;
   uint32_t descriptor = 0;
-  uint32_t extended = 0;  // Its low 6 bits are 0.
+  uint32_t extended = 0;          // Its low 6 bits are 0.
   bool descriptor_in_a0 = false;  // In dword 0.
   bool extended_in_a0 = false;    // In dword `extended_dword`.
   uint8_t extended_dword = 0;

@@ -47,7 +47,8 @@ bool read_controls(DataMessage& message, unsigned controls) {
     message.returns = (controls & 32) != 0;
     message.lanes = bit4 || message.long_addresses ? 8 : 16;
     const bool is_64_bit = bit4 && message.long_addresses;
-    return !is_64_bit && message.operation >= AtomicOperation::and_ && message.operation <= AtomicOperation::compare_exchange;
+    return !is_64_bit && message.operation >= AtomicOperation::and_ &&
+           message.operation <= AtomicOperation::compare_exchange;
   }
   if (message.is_block()) {
     const unsigned size = controls & 7;  // 1 is 16 bytes in a register's upper half.

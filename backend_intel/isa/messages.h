@@ -50,8 +50,19 @@ enum class DataShape : uint8_t {
 };
 
 enum class AtomicOperation : uint8_t {
-  and_ = 1, or_, xor_, exchange, increment, decrement, add, subtract, reverse_subtract, signed_max, signed_min,
-  unsigned_max, unsigned_min,
+  and_ = 1,
+  or_,
+  xor_,
+  exchange,
+  increment,
+  decrement,
+  add,
+  subtract,
+  reverse_subtract,
+  signed_max,
+  signed_min,
+  unsigned_max,
+  unsigned_min,
   compare_exchange,  // The comparand comes first.
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "backend_intel/isa/encoding.h"
 #include "support/bits.h"
 
@@ -11,10 +13,12 @@ namespace {
 // By encoding.
 constexpr std::string_view type_names[] = {"ub", "uw", "ud", "", "b", "w", "d", "", "", "hf", "f"};
 constexpr std::string_view vector_type_names[] = {"uv", "v", "vf"};
-constexpr std::string_view predicate_names[] = {"", "", ".anyv", ".allv", ".any2h", ".all2h", ".any4h", ".all4h", ".any8h", ".all8h", ".any16h", ".all16h", ".any32h", ".all32h"};
+constexpr std::string_view predicate_names[] = {"",        "",        ".anyv",   ".allv",  ".any2h",
+                                                ".all2h",  ".any4h",  ".all4h",  ".any8h", ".all8h",
+                                                ".any16h", ".all16h", ".any32h", ".all32h"};
 constexpr std::string_view condition_names[] = {"", "eq", "ne", "gt", "ge", "lt", "le", "", "", "un"};
-constexpr std::string_view sfid_names[] = {"", "", "smpl", "gtwy", "", "rc", "urb", "ts", "", "dcro", "dc0", "pixi", "dc1"};
-constexpr std::string_view architecture_names[] = {"null", "a", "acc", "f", "ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "arf", "dbg"};
+constexpr std::string_view sfid_names[] = {"",   "", "smpl", "gtwy", "",     "rc", "urb",
+                                           "ts", "", "dcro", "dc0",  "pixi", "dc1"};
 
 std::string_view type_name(Type type) {
   const auto code = static_cast<size_t>(type);
@@ -23,12 +27,14 @@ std::string_view type_name(Type type) {
 
 std::string flag_name(unsigned flag) { return fmt::format("f{}.{}", flag / 2, flag % 2); }
 
-bool is_lone_register(const Operand& operand) { return operand.is_null() || (operand.file == File::architecture && operand.number == arf::ce); }
+bool is_lone_register(const Operand& operand) {
+  return operand.is_null() || (operand.file == File::architecture && operand.number == arf::ce);
+}
 
 std::string register_name(const Operand& operand) {
   if (operand.file == File::general) return fmt::format("r{}", operand.number);
-  const std::string_view name = architecture_names[operand.number / 16];
-  return is_lone_register(operand) ? std::string(name) : fmt::format("{}{}", name, operand.number % 16);
+  const ArchitectureRegister* known = find_architecture_register(operand.number);
+  return std::string(known ? known->name : "?");
 }
 
 std::string place(const Operand& operand) {
@@ -64,7 +70,8 @@ std::string source_text(const Instruction& instruction, unsigned index) {
 std::string alu_operands(const Instruction& instruction) {
   std::string text;
   if (instruction.condition != Condition::none) {
-    text = fmt::format(" ({}){}", condition_names[static_cast<size_t>(instruction.condition)], flag_name(instruction.flag));
+    text = fmt::format(" ({}){}", condition_names[static_cast<size_t>(instruction.condition)],
+                       flag_name(instruction.flag));
   }
   const Operand& destination = instruction.destination;
   text += fmt::format(" {}{}<{}>:{}", instruction.saturate ? "(sat)" : "", place(destination),
@@ -75,10 +82,11 @@ std::string alu_operands(const Instruction& instruction) {
 
 std::string send_operands(const Instruction& instruction) {
   const Send& send = instruction.send;
-  return fmt::format(" {} {} {} {} {}", register_name(instruction.destination), register_name(instruction.sources[0]),
-                     register_name(instruction.sources[1]),
-                     send.extended_in_a0 ? fmt::format("a0.{}", send.extended_dword) : fmt::format("0x{:X}", send.extended),
-                     send.descriptor_in_a0 ? "a0.0" : fmt::format("0x{:08X}", send.descriptor));
+  return fmt::format(
+      " {} {} {} {} {}", register_name(instruction.destination), register_name(instruction.sources[0]),
+      register_name(instruction.sources[1]),
+      send.extended_in_a0 ? fmt::format("a0.{}", send.extended_dword) : fmt::format("0x{:X}", send.extended),
+      send.descriptor_in_a0 ? "a0.0" : fmt::format("0x{:08X}", send.descriptor));
 }
 
 void add_to_list(std::string& list, std::string_view item) {
@@ -111,14 +119,19 @@ std::string options(const Instruction& instruction) {
   const auto [distance, use, token] = instruction.swsb;
   if (distance != 0) add_to_list(list, fmt::format("@{}", distance));
   if (use != TokenUse::none) {
-    add_to_list(list, fmt::format("${}{}", token, use == TokenUse::set ? "" : use == TokenUse::source ? ".src" : ".dst"));
+    add_to_list(list, fmt::format("${}{}", token,
+                                  use == TokenUse::set      ? ""
+                                  : use == TokenUse::source ? ".src"
+                                                            : ".dst"));
   }
   return list.empty() ? list : fmt::format(" {{{}}}", list);
 }
 
-}  // namespace
-
-std::string to_text(const Instruction& instruction) {
+// Targets are labels if the instruction's own offset is known.
+std::string text_at(const Instruction& instruction, std::optional<int64_t> offset) {
+  const auto target = [&](int32_t distance) {
+    return offset ? fmt::format(" L{}", *offset + distance) : fmt::format(" {}", distance);
+  };
   const OpcodeInfo& opcode = info(instruction.opcode);
   std::string text = prefix(instruction).append(opcode.text);
   if (instruction.branch_control) text += ".b";
@@ -130,19 +143,34 @@ std::string to_text(const Instruction& instruction) {
     case Format::nop: break;
     case Format::sync: text += sync_operand(instruction.sources[0]); break;
     case Format::send: text += send_operands(instruction); break;
-    case Format::jump: text += fmt::format(" {}", instruction.jip); break;
-    case Format::branch: text += fmt::format(" {} {}", instruction.jip, instruction.uip); break;
+    case Format::jump: text += target(instruction.jip); break;
+    case Format::branch: text += target(instruction.jip) + target(instruction.uip); break;
     default: text += alu_operands(instruction);
   }
   return text + options(instruction);
 }
 
+}  // namespace
+
+std::string to_text(const Instruction& instruction) { return text_at(instruction, std::nullopt); }
+
 std::string disassemble(std::span<const uint64_t> code) {
+  std::vector<std::pair<int64_t, std::string>> lines;
+  std::set<int64_t> targets;
+  for (size_t at = 0; at < code.size();) {
+    const auto offset = static_cast<int64_t>(8 * at);
+    const std::optional<Instruction> instruction = decode(code.subspan(at));
+    lines.emplace_back(offset,
+                       instruction ? text_at(*instruction, offset) : fmt::format("// unknown: {:#018x}", code[at]));
+    at += instruction ? instruction->bytes() / 8 : 1;
+    if (!instruction || !info(instruction->opcode).is_control_flow()) continue;
+    targets.insert(offset + instruction->jip);
+    if (info(instruction->opcode).format == Format::branch) targets.insert(offset + instruction->uip);
+  }
   std::string text;
-  while (!code.empty()) {
-    const std::optional<Instruction> instruction = decode(code);
-    text += (instruction ? to_text(*instruction) : fmt::format("// unknown: {:#018x}", code[0])) + '\n';
-    code = code.subspan(instruction ? instruction->bytes() / 8 : 1);
+  for (const auto& [offset, line] : lines) {
+    if (targets.contains(offset)) text += fmt::format("L{}:\n", offset);
+    text += line + '\n';
   }
   return text;
 }

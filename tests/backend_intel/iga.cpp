@@ -40,10 +40,14 @@ std::vector<uint64_t> iga_assemble(std::string_view text, std::string_view optio
 }
 
 void check_text_with_iga(std::span<const uint64_t> code) {
-  std::istringstream theirs(run_iga("-d -n -Xprint-hex-floats", {reinterpret_cast<const char*>(code.data()), code.size_bytes()}));
+  std::istringstream theirs(
+      run_iga("-d -Xprint-hex-floats", {reinterpret_cast<const char*>(code.data()), code.size_bytes()}));
   std::istringstream ours(disassemble(code));
   for (std::string our_line, their_line; std::getline(ours, our_line);) {
-    std::getline(theirs, their_line);
+    // iga64 also has labels that nothing uses.
+    if (our_line.ends_with(':')) continue;
+    while (std::getline(theirs, their_line) && their_line.ends_with(':')) {
+    }
     CHECK(our_line == plain(their_line));
   }
 }
@@ -53,7 +57,8 @@ void check_with_iga(std::span<const uint64_t> code) {
   const std::vector<uint64_t> assembled = iga_assemble(disassemble(code), "-Wregions -Wtypes");
   REQUIRE(assembled.size() == code.size());
   for (size_t i = 0; i < code.size(); ++i) {
-    if (code[i] != assembled[i]) FAIL_CHECK(fmt::format("word {} is {:#018x}, and iga64's is {:#018x}", i, code[i], assembled[i]));
+    if (code[i] != assembled[i])
+      FAIL_CHECK(fmt::format("word {} is {:#018x}, and iga64's is {:#018x}", i, code[i], assembled[i]));
   }
 }
 

@@ -1,7 +1,7 @@
 // The inputs of the OpenCL kernels that check the emulators, and the host's answers to them.
 //
-// A kernel runs once for each of `item_count` ids. It reads an Item of random and awkward values for each id, and writes
-// Answers: result n of an item is results[n * item_count + id], and the totals are shared by all items.
+// A kernel runs once for each of `item_count` ids. It reads an Item of random and awkward values for each id, and
+// writes Answers: result n of an item is results[n * item_count + id], and the totals are shared by all items.
 #pragma once
 
 #include <array>

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "backend_amd/emulator/emulator.h"
-#include "tests/outside/memory.h"
 #include "tests/backend_amd/llvm_mc.h"
+#include "tests/outside/memory.h"
 
 namespace scoria::amd {
 

@@ -6,9 +6,9 @@
 #include <bit>
 
 #include "backend_amd/emulator/emulator.h"
+#include "tests/backend_amd/llvm_mc.h"
 #include "tests/outside/memory.h"
 #include "tests/outside/opencl_host.h"
-#include "tests/backend_amd/llvm_mc.h"
 
 namespace scoria::amd {
 namespace {

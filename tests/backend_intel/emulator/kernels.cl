@@ -60,7 +60,7 @@ END
 KERNEL(saturation, 16)
   uint a = me.u[0], b = me.u[1];
   put(add_sat(a, b)); put(sub_sat(a, b)); put(add_sat((int)a, (int)b)); put(sub_sat((int)a, (int)b));
-  put(ON_GPU(hadd(a, b), (uint)((ulong)a + b >> 1))); put(ON_GPU(abs((int)a), (int)a < 0 ? -a : a));
+  put(ON_GPU(hadd(a, b), (uint)(((ulong)a + b) >> 1))); put(ON_GPU(abs((int)a), (int)a < 0 ? -a : a));
 END
 
 KERNEL(shifts, 16)

@@ -56,7 +56,8 @@ struct Arguments : Surfaces {
 
 // As .ze_info has it for all of these kernels. After r0 come the local ids' x, y and z, as words. Then comes what is
 // common to the threads: a register with the global offset and the group's size, and one with the buffers' addresses.
-void write_payload(std::span<uint32_t> registers, unsigned width, unsigned group, unsigned thread, const Arguments& arguments) {
+void write_payload(std::span<uint32_t> registers, unsigned width, unsigned group, unsigned thread,
+                   const Arguments& arguments) {
   const unsigned common = width == 32 ? 7 : 4;
   std::fill_n(registers.begin(), 8 * (common + 2), 0);
   registers[1] = group;
@@ -71,13 +72,15 @@ Answers run_on_emulator(std::span<const uint64_t> code, const Kernel& kernel, co
   Answers answers;
   TestMemory memory;
   Arguments arguments;
-  arguments.buffers = {memory.find(memory.add(answers.results)), memory.find(memory.add(items)), memory.find(memory.add(answers.totals))};
+  arguments.buffers = {memory.find(memory.add(answers.results)), memory.find(memory.add(items)),
+                       memory.find(memory.add(answers.totals))};
   const Environment environment{.memory = &memory, .surfaces = &arguments};
   const unsigned threads = group_size / kernel.width;
   ThreadGroup thread_group;
   for (unsigned group = 0; group < item_count / group_size; ++group) {
     thread_group.begin(program, environment, threads);
-    for (unsigned thread = 0; thread < threads; ++thread) write_payload(thread_group.registers(thread), kernel.width, group, thread, arguments);
+    for (unsigned thread = 0; thread < threads; ++thread)
+      write_payload(thread_group.registers(thread), kernel.width, group, thread, arguments);
     thread_group.run();
   }
   return answers;
@@ -90,8 +93,12 @@ TEST_CASE("ocloc's kernels give the host's answers, and pass through the decoder
   const ToolFolder folder;
   folder.write("k.cl", read_file(KERNELS));
   const std::string options = fmt::format("-cl-std=CL2.0 -DSIZE={} -DCOUNT={}", group_size, item_count);
-  folder.run(fmt::format("ocloc compile -q -file k.cl -device tgllp --format zebin -options '{}' -output gpu -output_no_suffix >&2", options));
-  folder.run(fmt::format("clang-19 {} -DHOST -O1 -march=haswell -fPIC -fvisibility=default -c k.cl && ld.lld-19 -shared k.o -o host.so", options));
+  folder.run(fmt::format(
+      "ocloc compile -q -file k.cl -device tgllp --format zebin -options '{}' -output gpu -output_no_suffix >&2",
+      options));
+  folder.run(fmt::format(
+      "clang-19 {} -DHOST -O1 -march=haswell -fPIC -fvisibility=default -c k.cl && ld.lld-19 -shared k.o -o host.so",
+      options));
   const std::string file = read_file(folder.path("gpu"));
   const std::vector<Item> items = make_items();
   const std::vector<Kernel> kernels = list_kernels();
@@ -105,7 +112,8 @@ TEST_CASE("ocloc's kernels give the host's answers, and pass through the decoder
     CHECK_NOTHROW(compare(run_on_emulator(code, kernel, items), host));
 
     const size_t start = encoded.size();
-    while (const auto instruction = decode(std::span(code).subspan(encoded.size() - start))) encode(*instruction, encoded);
+    while (const auto instruction = decode(std::span(code).subspan(encoded.size() - start)))
+      encode(*instruction, encoded);
     CHECK(std::ranges::equal(code, std::span(encoded).subspan(start)));
   }
   check_with_iga(encoded);

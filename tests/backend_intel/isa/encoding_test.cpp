@@ -44,12 +44,15 @@ class Generator {
   Operand source(const OpcodeInfo& opcode, unsigned index, Type type) {
     const bool is_ternary = opcode.format == Format::ternary;
     if (one_in(4) && !opcode.is_math()) {
-      return {.file = File::immediate, .type = type, .immediate = static_cast<uint32_t>(random_() & bit_mask(8 * size_of(type) - 2))};
+      return {.file = File::immediate,
+              .type = type,
+              .immediate = static_cast<uint32_t>(random_() & bit_mask(8 * size_of(type) - 2))};
     }
     Operand operand = is_ternary || opcode.is_math() ? direct(type) : direct_or_indirect(type);
     operand.region.horizontal = pick({0, 1, 1, 2, 4});
     if (!is_ternary) operand.region.width = 1 << below(5);
-    if (!is_ternary || index < 2) operand.region.vertical = is_ternary ? pick({0, 1, 4, 8}) : pick({0, 1, 2, 4, 8, 16, 32});
+    if (!is_ternary || index < 2)
+      operand.region.vertical = is_ternary ? pick({0, 1, 4, 8}) : pick({0, 1, 2, 4, 8, 16, 32});
     if (operand.indirect && one_in(2)) operand.region.vertical = Region::address_per_row;
     operand.negate = one_in(3);
     operand.absolute = one_in(3);
@@ -58,7 +61,8 @@ class Generator {
 
   void add_alu_parts(const OpcodeInfo& opcode, Instruction& instruction) {
     const bool floats = opcode.domain == Domain::floats || (opcode.domain == Domain::any && one_in(2));
-    const Type type = floats ? pick({Type::f, Type::hf}) : pick({Type::ud, Type::d, Type::uw, Type::w, Type::ub, Type::b});
+    const Type type =
+        floats ? pick({Type::f, Type::hf}) : pick({Type::ud, Type::d, Type::uw, Type::w, Type::ub, Type::b});
     const bool is_ternary = opcode.format == Format::ternary;
     instruction.destination = is_ternary || opcode.is_math() ? direct(type) : direct_or_indirect(type);
     instruction.destination.region.horizontal = 1 << below(is_ternary ? 2 : 3);
@@ -97,7 +101,8 @@ class Generator {
     instruction.no_mask = one_in(3) || opcode.opcode == Opcode::jmpi;
     if (opcode.format == Format::sync) {
       const bool has_list = (opcode.opcode == Opcode::sync_allrd || opcode.opcode == Opcode::sync_allwr) && one_in(2);
-      if (has_list) instruction.sources[0] = {.file = File::immediate, .immediate = static_cast<uint32_t>(random_() % 0xffff + 1)};
+      if (has_list)
+        instruction.sources[0] = {.file = File::immediate, .immediate = static_cast<uint32_t>(random_() % 0xffff + 1)};
       return instruction;
     }
     if (opcode.opcode != Opcode::jmpi) {
@@ -114,7 +119,8 @@ class Generator {
     if (opcode.format == Format::branch) instruction.uip = 16 * (below(9) - 4);
     instruction.branch_control = opcode.opcode == Opcode::goto_ && one_in(2);
     instruction.atomic = !opcode.is_control_flow() && one_in(8);
-    if (instruction.predicate != Predicate::none || instruction.condition != Condition::none) instruction.flag = below(4);
+    if (instruction.predicate != Predicate::none || instruction.condition != Condition::none)
+      instruction.flag = below(4);
     return instruction;
   }
 
@@ -143,6 +149,8 @@ TEST_CASE("iga64 agrees on the entries of the compaction tables") {
   while (code.size() < 1500) {
     Bits bits{{random() & 0x7f7f'7fff'ff7f'077f, 0}};
     bits.set(opcode_field, info(std::array{Opcode::mov, Opcode::add, Opcode::mad}[random() % 3]).code);
+    // These numbers also name architecture registers.
+    if (random() % 2 == 0) bits.halves[0] &= random() % 2 == 0 ? 0x2020'20ff'ff20'ffff : 0x20ff'20ff'ff20'ffff;
     bits.set(compacted_field, 1);
     const std::optional<Instruction> instruction = decode(std::span(bits.halves).first(1));
     if (!instruction) continue;
@@ -203,11 +211,12 @@ TEST_CASE("the validator names the rule that an instruction breaks") {
       {"cmp (8|M0) r1.0<1>:d r2.0<8;8,1>:d 0:d", "needs a condition"},
       {"sel (8|M0) r1.0<1>:d r2.0<8;8,1>:d 0:d", "either a condition or a predicate"},
       {"(f0.1) mov (16|M16) r1.0<1>:d 0:d", "overrun the flag"},
+      {"mov (4|M0) f0.0<1>:ud 0:ud", "overruns its architecture register"},
       {"mov (16|M8) r1.0<1>:d 0:d", "no multiple of the execution size"},
   };
   std::string text;
   for (const auto& [line, complaint] : cases) text += line + '\n';
-  const std::vector<uint64_t> code = iga_assemble(text);
+  const std::vector<uint64_t> code = iga_assemble(text, "-Wnone");
   for (size_t i = 0; i < std::size(cases); ++i) {
     const std::string complaint = broken_constraint(*decode(std::span(code).subspan(2 * i)));
     CHECK_MESSAGE(complaint.find(cases[i].second) != std::string::npos, cases[i].first, ": ", complaint);
