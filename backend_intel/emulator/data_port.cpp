@@ -29,6 +29,8 @@ class Window {
   // Null past the end of a buffer surface.
   uint8_t* find(uint64_t offset, unsigned bytes, unsigned alignment) const {
     if (size_ && offset + bytes > *size_) return nullptr;
+    // Intel's compiler tags shared memory's addresses in their top bits, which the hardware ignores.
+    if (is_shared_) offset &= 0x0fffffff;
     const uint64_t address = base_ + offset;
     if ((address & (alignment - 1)) != 0) broken(Rule::address, "{:#x} is not aligned to {} bytes", address, alignment);
     if (is_shared_) {

@@ -42,6 +42,7 @@ void jump(Thread& thread, uint32_t target) {
       broken(Rule::control_flow, "it jumps over the place where channel {} waits", channel);
     }
   }
+  if (target != thread.next) thread.scoreboard.jumped();
   thread.next = target;
 }
 

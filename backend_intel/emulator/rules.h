@@ -30,12 +30,12 @@ enum class Rule : uint8_t {
   // one that has ended.
   barrier,
 
-  // The rest are the software scoreboard's. It covers the general registers and a0; the hardware itself guards flags
-  // and
-  // accumulators. Sends and math are out of order. All else but sync is in order, and counts towards distances.
+  // The rest are the software scoreboard's. It covers the general registers; the hardware itself guards the others.
+  // Sends and math are out of order. All else but sync is in order, and counts towards distances.
 
   // An instruction reads bytes that an in-order one writes, or an out-of-order one writes bytes that an in-order one
-  // reads or writes; and the earlier one is at most 10 back, and no `@n` since has reached it or a later one.
+  // reads or writes; and the earlier one is at most 10 back, no `@n` since has reached it or a later one, and the
+  // thread has not jumped since.
   missing_distance,
   // An out-of-order instruction that does not end the thread sets no token.
   missing_token,

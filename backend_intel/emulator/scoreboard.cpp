@@ -7,14 +7,9 @@
 #include "support/bits.h"
 
 namespace scoria::intel {
-namespace {
-
-std::string name(unsigned number) { return number == register_count ? "a0" : fmt::format("r{}", number); }
-
-}  // namespace
 
 void Footprint::add(unsigned first_byte, unsigned count) {
-  const unsigned end = std::min(first_byte + count, (register_count + 1) * register_bytes);
+  const unsigned end = std::min(first_byte + count, register_count * register_bytes);
   for (unsigned at = first_byte; at < end; at = align_up(at + 1, register_bytes)) {
     const unsigned number = at / register_bytes;
     if (parts_.empty() || parts_.back().number != number) parts_.push_back({number, 0});
@@ -63,8 +58,8 @@ void Scoreboard::check_distances(const Uses& uses, bool is_out_of_order) const {
     if (!number && is_out_of_order) number = uses.written.overlap(earlier.written);
     if (!number && is_out_of_order) number = uses.written.overlap(earlier.read);
     if (!number) continue;
-    broken(Rule::missing_distance, "the instruction at {:#x} may not have finished with {}: this needs @{}",
-           earlier.offset, name(*number), std::min<uint64_t>(distance, 7));
+    broken(Rule::missing_distance, "the instruction at {:#x} may not have finished with r{}: this needs @{}",
+           earlier.offset, *number, std::min<uint64_t>(distance, 7));
   }
 }
 
@@ -75,12 +70,12 @@ void Scoreboard::check_tokens(const Uses& uses) const {
     std::optional<unsigned> number = uses.read.overlap(earlier.written);
     if (!number) number = uses.written.overlap(earlier.written);
     if (number) {
-      broken(Rule::token_destination, "the instruction at {:#x} may not have written {}: this needs ${}.dst",
-             earlier.offset, name(*number), token);
+      broken(Rule::token_destination, "the instruction at {:#x} may not have written r{}: this needs ${}.dst",
+             earlier.offset, *number, token);
     }
     if ((reading_ >> token & 1) != 0 && (number = uses.written.overlap(earlier.read))) {
-      broken(Rule::token_source, "the instruction at {:#x} may not have read {}: this needs ${}.src", earlier.offset,
-             name(*number), token);
+      broken(Rule::token_source, "the instruction at {:#x} may not have read r{}: this needs ${}.src", earlier.offset,
+             *number, token);
     }
   }
 }

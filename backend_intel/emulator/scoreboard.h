@@ -12,7 +12,7 @@
 
 namespace scoria::intel {
 
-// Bytes of the general registers, and of a0, which counts as the register after them.
+// Bytes of the general registers.
 class Footprint {
  public:
   // Bytes beyond those are ignored.
@@ -30,7 +30,7 @@ class Footprint {
   };
   std::optional<unsigned> overlap_of_bytes(const Footprint& other) const;
 
-  std::bitset<register_count + 1> registers_;
+  std::bitset<register_count> registers_;
   std::vector<Part> parts_;
 };
 
@@ -46,6 +46,8 @@ class Scoreboard {
   void reset();
   // Applies the instruction's waits, throws if they do not cover its uses, and remembers those.
   void issue(const Instruction& instruction, const Uses& uses);
+  // A jump takes long enough for every in-order instruction to finish.
+  void jumped() { finished_ = issued_; }
 
  private:
   struct Slot {

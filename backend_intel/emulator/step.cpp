@@ -129,7 +129,7 @@ void plan(Step& step, std::span<Step> steps) {
 }
 
 void resolve_operand(const Operand& operand, Region region, const Thread& thread, uint32_t enabled, Lanes& lanes,
-                     Footprint& footprint, Footprint& read) {
+                     Footprint& footprint) {
   const unsigned size = size_of(operand.type);
   const bool per_row = region.vertical == Region::address_per_row;
   if (per_row) region.vertical = 0;
@@ -144,7 +144,6 @@ void resolve_operand(const Operand& operand, Region region, const Thread& thread
     }
     lanes.values[lane] = address;
     footprint.add(address, size);
-    read.add(place::a0 + 2 * word, 2);
   }
 }
 
@@ -176,10 +175,7 @@ Step resolve(const Step& step, const Thread& thread, uint32_t lanes) {
   Uses& uses = resolved.uses;
   uses.is_temporary = true;
   if (info(instruction.opcode).format == Format::send) {
-    const auto dword = [&](unsigned index) {
-      uses.read.add(place::a0 + 4 * index, 4);
-      return thread.get<uint32_t>(place::a0 + 4 * index);
-    };
+    const auto dword = [&](unsigned index) { return thread.get<uint32_t>(place::a0 + 4 * index); };
     const Send& send = instruction.send;
     plan_send(resolved, send.descriptor_in_a0 ? dword(0) : send.descriptor,
               send.extended_in_a0 ? dword(send.extended_dword) : send.extended);
@@ -187,12 +183,11 @@ Step resolve(const Step& step, const Thread& thread, uint32_t lanes) {
   }
   if (instruction.destination.indirect) {
     resolve_operand(instruction.destination, destination_region(instruction), thread, lanes, resolved.destination,
-                    uses.written, uses.read);
+                    uses.written);
   }
   for (unsigned i = 0; i < 2; ++i) {
     const Operand& source = instruction.sources[i];
-    if (source.indirect)
-      resolve_operand(source, source.region, thread, lanes, resolved.sources[i], uses.read, uses.read);
+    if (source.indirect) resolve_operand(source, source.region, thread, lanes, resolved.sources[i], uses.read);
   }
   return resolved;
 }

@@ -12,8 +12,9 @@ namespace {
 using Complaint = const char*;
 
 Complaint check_extent(const Operand& operand, Region region, unsigned lanes) {
-  if (operand.indirect) return nullptr;
   const unsigned size = size_of(operand.type);
+  if (lanes * size > 2 * register_bytes) return "has more lanes than two registers hold";
+  if (operand.indirect) return nullptr;
   if (operand.byte % size != 0) return "is not aligned to its type";
   const unsigned last_byte = operand.byte + (region.element(lanes - 1) + 1) * size - 1;
   const unsigned last = last_byte / register_bytes;
@@ -53,6 +54,9 @@ Complaint check_source(const Instruction& instruction, unsigned index) {
   if (is_float(source.type) != is_float(instruction.sources[0].type)) return "mixes integers and floats";
   if ((source.negate || source.absolute) && (opcode.limits & no_modifiers) != 0) return "cannot have a modifier";
   if (source.absolute && opcode.domain == Domain::bits) return "of a logic instruction cannot have (abs)";
+  const unsigned least = (opcode.limits & only_32_bits) != 0 ? 4 : (opcode.limits & no_bytes) != 0 ? 2 : 1;
+  if (size_of(source.type) < least && (source.file != File::immediate || is_float(source.type)))
+    return "is too narrow for the instruction";
   if (source.file == File::immediate) {
     if (size_of(source.type) == 1) return "is an immediate byte";
     if (!is_ternary) return index + 1 == opcode.alu_sources() ? nullptr : "is an immediate, but not the last";
@@ -86,7 +90,7 @@ Complaint check_destination(const Instruction& instruction) {
                             !first.absolute && !instruction.saturate;
   const bool is_mixed_float = destination.type == Type::hf && is_float(first.type);
   if (execution <= size || instruction.size == 1 || copies_bytes || is_mixed_float) return nullptr;
-  if (stride * size != execution) return "is narrower than the execution type, and its stride must make up for that";
+  if (stride * size < execution) return "is narrower than the execution type, and its stride must make up for that";
   if (destination.byte % execution > (size == 1 ? 1 : 0)) return "is not aligned to the execution type";
   return nullptr;
 }
@@ -105,8 +109,10 @@ Complaint check_controls(const Instruction& instruction) {
   if (has_predicate && (limits & no_predicate) != 0) return "it cannot have a predicate";
   if ((opcode == Opcode::cmp || opcode == Opcode::csel) && !has_condition) return "it needs a condition";
   if (opcode == Opcode::sel && has_condition == has_predicate) return "it needs either a condition or a predicate";
-  if (opcode == Opcode::mul && !is_float(instruction.sources[1].type) && size_of(instruction.sources[1].type) == 4) {
-    return "the multiplier takes at most 16 bits of the second source";
+  const Type factor = instruction.sources[opcode == Opcode::mad ? 2 : 1].type;
+  const bool multiplies = opcode == Opcode::mul || opcode == Opcode::mac || opcode == Opcode::mad;
+  if (multiplies && (factor == Type::d || factor == Type::ud)) {
+    return "the multiplier takes at most 16 bits of the last source";
   }
   if ((opcode == Opcode::math_iqot || opcode == Opcode::math_irem) && instruction.size > 8) {
     return "integer division has at most 8 lanes";

@@ -27,10 +27,6 @@ std::string_view type_name(Type type) {
 
 std::string flag_name(unsigned flag) { return fmt::format("f{}.{}", flag / 2, flag % 2); }
 
-bool is_lone_register(const Operand& operand) {
-  return operand.is_null() || (operand.file == File::architecture && operand.number == arf::ce);
-}
-
 std::string register_name(const Operand& operand) {
   if (operand.file == File::general) return fmt::format("r{}", operand.number);
   const ArchitectureRegister* known = find_architecture_register(operand.number);
@@ -42,7 +38,9 @@ std::string place(const Operand& operand) {
     if (operand.address_offset == 0) return fmt::format("r[a0.{}]", operand.address_word);
     return fmt::format("r[a0.{},{}]", operand.address_word, operand.address_offset);
   }
-  if (is_lone_register(operand) && operand.byte == 0) return register_name(operand);
+  if (operand.is_null() && operand.byte < size_of(operand.type)) return "null";
+  if (operand.file == File::architecture && operand.number == arf::ce)
+    return operand.byte == 0 ? "ce" : fmt::format("ce.{}", operand.byte);
   return fmt::format("{}.{}", register_name(operand), operand.byte / size_of(operand.type));
 }
 

@@ -52,9 +52,9 @@ void check_text_with_iga(std::span<const uint64_t> code) {
   }
 }
 
-void check_with_iga(std::span<const uint64_t> code) {
+void check_with_iga(std::span<const uint64_t> code, std::string_view warnings) {
   check_text_with_iga(code);
-  const std::vector<uint64_t> assembled = iga_assemble(disassemble(code), "-Wregions -Wtypes");
+  const std::vector<uint64_t> assembled = iga_assemble(disassemble(code), warnings);
   REQUIRE(assembled.size() == code.size());
   for (size_t i = 0; i < code.size(); ++i) {
     if (code[i] != assembled[i])

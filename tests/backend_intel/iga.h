@@ -15,7 +15,7 @@ std::vector<uint64_t> to_words(std::string_view bytes);
 std::vector<uint64_t> iga_assemble(std::string_view text, std::string_view options = "");
 
 // Fails the test unless iga64 prints the code as we do, makes the same code of our text, and warns of nothing.
-void check_with_iga(std::span<const uint64_t> code);
+void check_with_iga(std::span<const uint64_t> code, std::string_view warnings = "-Wregions -Wtypes");
 
 // Only the first of those.
 void check_text_with_iga(std::span<const uint64_t> code);

@@ -188,14 +188,12 @@ KERNEL(uniform_loop, 16)
 END
 
 KERNEL(cipher, 16)
-  uint4 a = *(global const uint4*)me.u, b = *(global const uint4*)me.f, c = id, d = a.wzyx;
+  uint a = me.u[0], b = me.u[1], c = id, d = me.u[3];
   #define MIX(x, y, z, n) x += y; z ^= x; z = z << n | z >> (32 - n);
   for (uint round = 0; round < 2 + group; ++round) {
-    MIX(a, b, d, 16) MIX(c, d, b, 7)
-    b = b.yzwx;
+    MIX(a, b, d, 16) MIX(c, d, b, 12) MIX(a, b, d, 8) MIX(c, d, b, 7)
   }
-  a ^= b + c + d;
-  put(a.x); put(a.y); put(a.z); put(a.w);
+  put(a); put(b); put(c); put(d);
 END
 
 KERNEL(access_widths, 16)

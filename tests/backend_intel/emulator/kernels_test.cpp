@@ -116,7 +116,8 @@ TEST_CASE("ocloc's kernels give the host's answers, and pass through the decoder
       encode(*instruction, encoded);
     CHECK(std::ranges::equal(code, std::span(encoded).subspan(start)));
   }
-  check_with_iga(encoded);
+  // ocloc mixes signed and unsigned types in ways that -Wtypes does not like.
+  check_with_iga(encoded, "-Wregions");
 }
 
 }  // namespace scoria::intel

@@ -1,6 +1,7 @@
 // Breaks each rule, and then mends the code.
 #include <doctest/doctest.h>
 
+#include "backend_intel/isa/encoding.h"
 #include "tests/backend_intel/emulator/machine.h"
 
 namespace scoria::intel {
@@ -62,15 +63,20 @@ TEST_CASE("an illegal region or indirect address is a fault") {
 TEST_CASE("control flow that loses channels is a fault") {
   const std::string split = "cmp (8|M0) (lt)f0.0 null<1>:d r1.0<8;8,1>:d 4:d\n";
   check_rule(Rule::control_flow, "jumps over",
-             split + "(f0.0) if (8|M0) A A\n (W) jmpi [[B||A]]\n A: endif (8|M0) B\n B:");
+             split + "(f0.0) if (8|M0) A A\n (W) jmpi [[B||A]]\n A:\n endif (8|M0) B\n B:");
   check_rule(Rule::control_flow, "ends while channels 0xf0", split + R"((f0.0) if (8|M0) A A
     [[(W) send.ts (8|M0) null r127 null 0 0x02000010 {EOT}||]]
-    A: endif (8|M0) B
+    A:
+    endif (8|M0) B
     B:)");
-  check_rule(Rule::control_flow, "leaves out", split + "(f0.0) if ([[4||8]]|M0) A A\n A: endif (8|M0) B\n B:");
-  check_rule(Rule::control_flow, "no instruction starts", "(W) jmpi [[8||16]]");
-  check_rule(Rule::control_flow, "no while", "A: break (8|M0) B [[C||B]]\n B: while (8|M0) A\n C:");
-  check_rule(Rule::control_flow, "goes backward", "goto[[.b||]] (8|M0) A A\n A: join (8|M0) B\n B:");
+  check_rule(Rule::control_flow, "leaves out", split + "(f0.0) if ([[4||8]]|M0) A A\n A:\n endif (8|M0) B\n B:");
+  // iga64 would refuse this one.
+  std::vector<uint64_t> code;
+  encode({.opcode = Opcode::jmpi, .no_mask = true, .jip = 8}, code);
+  CHECK_THROWS_WITH_AS(Machine().run(code), "test at offset 0x0, (W) jmpi 8: no instruction starts at its target",
+                       Fault);
+  check_rule(Rule::control_flow, "no while", "A:\n break (8|M0) B [[C||B]]\n B:\n while (8|M0) A\n C:");
+  check_rule(Rule::control_flow, "goes backward", "goto[[.b||]] (8|M0) A A\n A:\n join (8|M0) B\n B:");
 }
 
 TEST_CASE("a malformed message is a fault") {
@@ -80,7 +86,7 @@ TEST_CASE("a malformed message is a fault") {
   check_rule(Rule::message, "only 8 lanes", "send.dc1 ([[16||8]]|M0) r10 r2 null 0 0x02106E00 {$0}");
   check_rule(Rule::message, "needs a header", "send.dc0 (8|M0) r10 r0 null 0 0x021[[0||8]]0200 {$0}");
   check_rule(Rule::message, "stateless binding", "send.dc1 (8|M0) r10 r3 null 0 0x04146E[[00||FF]] {$0}");
-  check_rule(Rule::message, "not within r0 to r127", "send.dc1 (8|M0) [[r127||r126]] r2 null 0 0x02206C00 {$0}");
+  check_rule(Rule::message, "not within r0 to r127", "send.dc1 (8|M0) [[r127||r125]] r2 null 0 0x02206C00 {$0}");
   check_rule(Rule::message, "r112 to r127", "(W) send.ts (8|M0) null [[r111||r112]] null 0 0x02000010 {EOT}");
   check_rule(Rule::message, "sends 1 and receives 1", R"((W) mov (1|M0) a0.0<1>:ud 0x02[[2||1]]06E00:ud
     send.dc1 (8|M0) r10 r2 null 0 a0.0 {@1,$0})");
@@ -124,8 +130,7 @@ TEST_CASE("a missing or short distance is a fault") {
              "mov (4|M0) r10.[[0||1]]<2>:d 0:d\n mov (4|M0) r11.0<1>:d r10.0<2;1,0>:d");
   check_rule(Rule::missing_distance, "with r10", write + "[[||sync.nop null {@1}]]\n" + load);
   check_rule(Rule::missing_distance, "with r10", read + "\n[[||sync.nop null {@1}]]\n" + load);
-  check_rule(Rule::missing_distance, "with a0",
-             "mov (1|M0) a0.0<1>:uw 32:uw\n mov (1|M0) r9.0<1>:d r[a0.0]<0;1,0>:d [[||{@1}]]");
+  check_rule(Rule::missing_distance, "needs @3", write + "[[nop||(W) jmpi READ]]\n nop\n READ:\n" + read);
 }
 
 TEST_CASE("a missing or wrong token is a fault") {

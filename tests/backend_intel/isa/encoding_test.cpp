@@ -61,8 +61,11 @@ class Generator {
 
   void add_alu_parts(const OpcodeInfo& opcode, Instruction& instruction) {
     const bool floats = opcode.domain == Domain::floats || (opcode.domain == Domain::any && one_in(2));
-    const Type type =
-        floats ? pick({Type::f, Type::hf}) : pick({Type::ud, Type::d, Type::uw, Type::w, Type::ub, Type::b});
+    Type type = floats ? pick({Type::f, Type::hf}) : pick({Type::ud, Type::d, Type::uw, Type::w, Type::ub, Type::b});
+    // For these, iga64 is stricter than the validator, and than Intel's compiler.
+    using enum Opcode;
+    if (!floats && (opcode.limits & only_32_bits) != 0) type = pick({Type::ud, Type::d});
+    if (std::set{addc, subb, bfrev, cbit, fbh, fbl, lzd, rol, ror, shr}.contains(opcode.opcode)) type = Type::ud;
     const bool is_ternary = opcode.format == Format::ternary;
     instruction.destination = is_ternary || opcode.is_math() ? direct(type) : direct_or_indirect(type);
     instruction.destination.region.horizontal = 1 << below(is_ternary ? 2 : 3);
@@ -197,7 +200,8 @@ TEST_CASE("the validator names the rule that an instruction breaks") {
       {"mov (8|M0) r1.0<1>:d r2.0<0;4,0>:d", "has strides of 0"},
       {"mov (8|M0) r1.0<1>:d r2.1<8;8,1>:d", "crosses into another register"},
       {"mov (16|M0) r1.0<1>:d r4.0<2;1,0>:d", "source 0 spans more than two"},
-      {"mov (32|M0) r1.0<1>:d 0:d", "destination spans more than two"},
+      {"mov (32|M0) r1.0<1>:d 0:d", "more lanes than two registers hold"},
+      {"bfrev (8|M0) r1.0<1>:ud r2.0<8;8,1>:uw", "too narrow"},
       {"mov (16|M0) r127.0<1>:d 0:d", "beyond r127"},
       {"mov (8|M0) r1.0<1>:w r2.0<8;8,1>:d", "narrower than the execution type"},
       {"mov (4|M0) r1.1<2>:w r2.0<4;4,1>:d", "not aligned to the execution type"},
