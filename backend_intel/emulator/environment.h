@@ -44,11 +44,12 @@ class SharedFunction {
 
 struct Environment {
   const AddressSpace* memory = nullptr;
-  // If one of these four is null, a message that needs it is a fault.
+  // If one of these five is null, a message that needs it is a fault.
   const Surfaces* surfaces = nullptr;
   SharedFunction* sampler = nullptr;
   SharedFunction* urb = nullptr;
   SharedFunction* render_cache = nullptr;  // It takes render-target writes.
+  SharedFunction* images = nullptr;        // It takes the data cache's typed messages.
   // Stateless 32-bit offsets start here. A block message adds the scratch offset in its header's dword 5, bits 31
   // to 10.
   uint64_t general_state_base = 0;

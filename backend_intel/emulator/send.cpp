@@ -77,7 +77,9 @@ void plan_send(Step& step, uint32_t descriptor, uint32_t extended) {
       if (!instruction.send.end_of_thread) broken(Rule::message, "the emulator's thread spawner only ends threads");
       return expect_lengths(lengths, 1, 0);
     case Sfid::pixel_interpolator: broken(Rule::message, "the emulator has no pixel interpolator");
-    default: step.send.data = plan_data_message(instruction, descriptor, lengths);
+    default:
+      if (!is_typed_message(instruction.send.sfid, descriptor))
+        step.send.data = plan_data_message(instruction, descriptor, lengths);
   }
 }
 
@@ -115,7 +117,9 @@ void run_send(Thread& thread, GroupState& group, const Step& step, uint32_t lane
     case Sfid::render_cache: return forward(environment.render_cache, "render cache", message, environment);
     case Sfid::gateway: return signal_barrier(thread, message);
     case Sfid::thread_spawner: return;
-    default: access_data(group, *step.send.data, message);
+    default:
+      if (!step.send.data) return forward(environment.images, "storage images", message, environment);
+      access_data(group, *step.send.data, message);
   }
 }
 

@@ -270,8 +270,10 @@ struct Codec {
     choice({18, 16}, instruction.size, sizes);
     choice({21, 19}, instruction.first_channel, first_channels);
     field({23, 22}, instruction.flag);
-    choice({27, 24}, instruction.predicate, predicates);
-    field(bit(28), instruction.invert_predicate);
+    if (opcode.format != Format::sync) {
+      choice({27, 24}, instruction.predicate, predicates);
+      field(bit(28), instruction.invert_predicate);
+    }
     field(bit(31), instruction.no_mask);
     field(bit(32), instruction.atomic);
     if (opcode.is_alu()) return alu(opcode);

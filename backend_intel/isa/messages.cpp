@@ -87,6 +87,11 @@ unsigned DataMessage::response_length() const {
   return access == Access::read || returns ? value_length(*this) : 0;
 }
 
+bool is_typed_message(Sfid sfid, uint32_t descriptor) {
+  const unsigned code = descriptor >> 14 & 31;
+  return sfid == Sfid::data_cache1 && (code == 0x05 || code == 0x06 || code == 0x0d);
+}
+
 std::optional<DataMessage> decode_data_message(Sfid sfid, uint32_t descriptor) {
   const auto* type = std::ranges::find_if(message_types, [&](const MessageType& candidate) {
     return candidate.sfid == sfid && candidate.code == (descriptor >> 14 & 31);

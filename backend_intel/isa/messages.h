@@ -87,7 +87,10 @@ struct DataMessage {
   unsigned response_length() const;
 };
 
-// Nothing, for a message that is not one of the above: typed access, 64-bit and float atomics, media blocks.
+// A read, write or atomic on a storage image, whose texels the data cache converts.
+bool is_typed_message(Sfid sfid, uint32_t descriptor);
+
+// Nothing, for a message that DataMessage cannot describe: typed access, 64-bit and float atomics, media blocks.
 std::optional<DataMessage> decode_data_message(Sfid sfid, uint32_t descriptor);
 
 }  // namespace scoria::intel

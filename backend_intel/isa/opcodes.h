@@ -36,10 +36,10 @@ inline constexpr uint8_t no_bytes = 16, only_32_bits = 32;
 // condition.
 #define SCORIA_INTEL_OPCODES(X)                                                                           \
   X(nop, "nop", 0x60, 0, nop, none, 0)                                                                    \
-  X(sync_nop, "sync.nop", 0x01, 0, sync, none, 0)                                                         \
-  X(sync_allrd, "sync.allrd", 0x01, 2, sync, none, 0)                                                     \
-  X(sync_allwr, "sync.allwr", 0x01, 3, sync, none, 0)                                                     \
-  X(sync_bar, "sync.bar", 0x01, 14, sync, none, 0)                                                        \
+  X(sync_nop, "sync.nop", 0x01, 0, sync, none, no_predicate)                                              \
+  X(sync_allrd, "sync.allrd", 0x01, 2, sync, none, no_predicate)                                          \
+  X(sync_allwr, "sync.allwr", 0x01, 3, sync, none, no_predicate)                                          \
+  X(sync_bar, "sync.bar", 0x01, 14, sync, none, no_predicate)                                             \
   X(jmpi, "jmpi", 0x20, 0, jump, none, 0)                                                                 \
   X(if_, "if", 0x22, 0, branch, none, 0)                                                                  \
   X(else_, "else", 0x24, 0, branch, none, 0)                                                              \

@@ -1,4 +1,5 @@
 // Kernels that ocloc compiles for Tiger Lake and clang for the host. tests/outside/opencl_host.h says what they see.
+// KERNEL takes a name and a SIMD width. The host has no OpenCL library, so ON_GPU gives each side its own words.
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL FP_CONTRACT OFF
 #define INLINE static inline __attribute__((always_inline))
@@ -208,7 +209,7 @@ END
 // A pointer that is made from an integer has no surface, so these are 64-bit addresses.
 KERNEL(pointers, 16)
   global const uchar* from = (global const uchar*)(((ulong)in + me.u[0] % 1024 * 16) ^ (me.u[1] & 4));
-  global uint* to = (global uint*)(me.u[2] & 1 ? (ulong)(results + 8 * COUNT + id) : (ulong)(results + 9 * COUNT + id));
+  global uint* to = (global uint*)((ulong)(results + 8 * COUNT + 2 * id) ^ (me.u[2] & 8));
   put(*from); put(*(global const uint*)from); put(((global const ushort*)from)[1]);
   to[0] = ((global const uint*)from)[2]; ((global uchar*)to)[5] = id;
   ATOMIC(add, (global uint*)((ulong)totals ^ (me.u[3] & 4)), id);
@@ -263,6 +264,8 @@ KERNEL(shared_atomics, 16)
   BARRIER;
   ATOMIC(add, shared + me.u[0] % 16, 1); ATOMIC(sub, shared + 16 + id % 2, me.u[1]);
   ATOMIC(min, shared + 20 + id % 4, me.u[2]); ATOMIC(max, (local int*)shared + 24 + id % 4, (int)me.u[2]);
+  ON_GPU(atomic_inc(shared + 28 + id % 3), ATOMIC(add, shared + 28 + id % 3, 1));
+  ON_GPU(atomic_dec(shared + 32 + id % 3), ATOMIC(sub, shared + 32 + id % 3, 1));
   BARRIER;
   put(ATOMIC(and, shared + local_id, me.u[1])); put(shared[local_id]);
 END

@@ -105,6 +105,7 @@ TEST_CASE("a stray address is a fault") {
 
 TEST_CASE("a shared function that is missing or refuses is a fault") {
   check_rule(Rule::environment, "has no sampler", "[[send.smpl (8|M0) r10 r1 null 0 0x02420001 {$0}||]]");
+  check_rule(Rule::environment, "has no storage images", "[[send.dc1 (8|M0) null r1 r5 0x100 0x06035002 {$0}||]]");
   check_rule(Rule::environment, "binding 1 is empty", "send.dc1 (8|M0) r10 r2 null 0 0x02106E0[[1||0]] {$0}");
 }
 
