@@ -64,6 +64,12 @@ bool read_controls(DataMessage& message, unsigned controls) {
   }
   message.bytes = 1 << (controls >> 2 & 3);
   message.lanes = (message.long_addresses ? bit4 : (controls & 1) != 0) ? 16 : 8;
+  if (message.long_addresses && (controls & 15) == 1) {
+    // This scatters whole dwords, one for each lane.
+    message.shape = DataShape::untyped;
+    message.bytes = 4;
+    return true;
+  }
   return message.bytes <= 4 && (!message.long_addresses || (controls & 3) == 0);
 }
 
