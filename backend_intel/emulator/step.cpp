@@ -88,6 +88,8 @@ void plan_alu(Step& step) {
     // It is laid out as the destination is.
     const Operand accumulator{.type = destination.type, .number = arf::acc0, .byte = destination.byte};
     step.accumulator = plan_operand(accumulator, destination_region(instruction), instruction.size, step.uses.read);
+    if (step.accumulator.values[instruction.size - 1] >= place::f0)
+      broken(Rule::region, "it overruns the accumulators");
   }
 }
 

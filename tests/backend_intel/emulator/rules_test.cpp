@@ -55,6 +55,7 @@ TEST_CASE("unknown code is a fault when a thread comes to it") {
 
 TEST_CASE("an illegal region or indirect address is a fault") {
   check_rule(Rule::region, "crosses into another", "mov (8|M0) r10.0<1>:d r1.[[1||0]]<8;8,1>:d");
+  check_rule(Rule::region, "overruns the accumulators", "mov (16|M0) null<[[2||1]]>:d 0:d {AccWrEn}");
   const std::string read = ":uw\n mov (8|M0) r10.0<1>:d r[a0.0]<8;8,1>:d {@1}";
   check_rule(Rule::region, "lane 7 has the register address 0x1000", "mov (1|M0) a0.0<1>:uw [[4068||4064]]" + read);
   check_rule(Rule::region, "lane 0 has the register address 0x2", "mov (1|M0) a0.0<1>:uw [[2||32]]" + read);
