@@ -6,7 +6,7 @@
 namespace scoria::codegen {
 
 // GPU addresses are host addresses.
-struct MemoryRange {
+struct AddressRange {
   uint64_t address = 0;
   uint64_t size = 0;
 
@@ -19,7 +19,7 @@ class AddressSpace {
  public:
   virtual ~AddressSpace() = default;
   // The live allocation that holds this byte, or an empty one. An emulator remembers an answer until its next group.
-  virtual MemoryRange find(uint64_t address) const = 0;
+  virtual AddressRange find(uint64_t address) const = 0;
 };
 
 }  // namespace scoria::codegen

@@ -13,7 +13,7 @@
 namespace scoria::amd {
 
 using codegen::AddressSpace;
-using Allocation = codegen::MemoryRange;
+using Allocation = codegen::AddressRange;
 
 // An image instruction, with its address registers sorted out. Each pointer is to a value for every lane of the wave,
 // aligned to 32 bytes, and is null if the instruction has no such operand.

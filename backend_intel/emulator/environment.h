@@ -13,7 +13,7 @@
 namespace scoria::intel {
 
 using codegen::AddressSpace;
-using Allocation = codegen::MemoryRange;
+using Allocation = codegen::AddressRange;
 
 class Surfaces {
  public:

@@ -17,15 +17,15 @@ class TestMemory : public codegen::AddressSpace {
     return allocations_.back().address;
   }
 
-  codegen::MemoryRange find(uint64_t address) const override {
-    for (const codegen::MemoryRange& allocation : allocations_) {
+  codegen::AddressRange find(uint64_t address) const override {
+    for (const codegen::AddressRange& allocation : allocations_) {
       if (allocation.holds(address, 1)) return allocation;
     }
     return {};
   }
 
  private:
-  std::vector<codegen::MemoryRange> allocations_;
+  std::vector<codegen::AddressRange> allocations_;
 };
 
 }  // namespace scoria
