@@ -28,13 +28,13 @@ std::unique_ptr<ir::Shader> shared_form(const Key& key, const StageKey& stage, W
   if (const std::shared_ptr<const ir::Shader> stored = store ? store->find(id) : nullptr) return copy(*stored, runner);
 
   runner.before("spirv_to_ir", ir::Shader());
-  const std::unique_ptr<ir::Shader> shader = translate(stage, spirv, key.subgroup_size);
+  std::unique_ptr<ir::Shader> shader = translate(stage, spirv, key.subgroup_size);
   runner.after("spirv_to_ir", *shader, true);
   lower_to_shared_form(*shader, key.options, target, runner);
 
-  std::unique_ptr<ir::Shader> result = copy(*shader, runner);
-  if (store) store->insert(id, copy(*result, runner));
-  return result;
+  shader = copy(*shader, runner);
+  if (store) store->insert(id, copy(*shader, runner));
+  return shader;
 } catch (const Error& error) {
   if (key.stages.size() == 1) throw;
   fail(error.kind(), "the {} shader: {}", kind_of(stage.stage).name, error.what());
