@@ -19,6 +19,7 @@ constexpr uint32_t most_waves_per_simd = 16;
 constexpr uint32_t vgpr_lanes_per_simd = 1536 * 32;
 constexpr uint32_t vgpr_lanes_per_granule = 24 * 32;
 constexpr uint32_t lds_bytes = 128 * 1024;
+constexpr uint32_t most_scratch_bytes = 256 * 1024;  // For each lane.
 
 uint32_t waves_in_group(const ir::ShaderInfo& info) {
   return divide_up(info.workgroup_invocations(), info.subgroup_size);
@@ -121,6 +122,11 @@ codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes, RegisterLimi
   });
   step("schedule_loads", [&] { schedule_loads(program); });
   step("allocate_registers", [&] { spills = allocate_registers(program, limits); });
+  if (program.parameters.scratch_bytes > most_scratch_bytes) {
+    fail(ErrorKind::over_limit,
+         "the shader needs {} bytes of private memory and spills for each invocation; the AMD device's limit is {}",
+         program.parameters.scratch_bytes, most_scratch_bytes);
+  }
   step("insert_waits", [&] {
     tidy(program);
     insert_waits(program);
