@@ -22,7 +22,7 @@ bool is_discard(const Instr& instr) {
 
 // The discard may be what keeps a lane from an endless loop, or from memory that is not there.
 bool may_need_guard(const Instr& instr) {
-  if (instr.op == Op::image_read) return !instr.operand(0)->is_constant();
+  if (instr.op == Op::image_read) return !instr.operand(0)->is_constant() || !instr.operand(1)->is_constant();
   if (instr.op != Op::load_at) return instr.op == Op::loop;
   return instr.space() == Space::global || !instr.operand(0)->is_constant();
 }

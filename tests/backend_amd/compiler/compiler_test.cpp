@@ -263,7 +263,7 @@ TEST_CASE("a pixel shader keeps its helpers for derivatives, and out of stores a
   listing.check_against_llvm();
 }
 
-TEST_CASE("a discarded lane stays in its quad, unless a loop follows") {
+TEST_CASE("a discarded lane stays in its quad, unless a loop or an indexed descriptor follows") {
   constexpr std::string_view form = R"(shader stage=fragment uses_demote
       %u = load_interpolated perspective 0.5, 0.5
       %gone:1 = flt %u, 0.25
@@ -278,6 +278,10 @@ TEST_CASE("a discarded lane stays in its quad, unless a loop follows") {
   ir::check_pass(keep_discarded_lanes, shader("exit ^end 0", ""), shader("", ""));
   ir::check_unchanged(keep_discarded_lanes,
                       shader("exit ^end 0", "loop ^spin { if %gone {} else { exit ^spin }; repeat ^spin }"));
+  for (const std::string_view handles : {"%h, 0", "0, %h"}) {
+    const std::string sample = fmt::format("%h = load_input slot=1; %t:32x4 = image_read sample {}, %u, %u", handles);
+    ir::check_unchanged(keep_discarded_lanes, shader("exit ^end 0", sample));
+  }
 }
 
 // Every operation that SPIR-V allows.
