@@ -71,6 +71,12 @@ class RunTest(ToolTest):
             path.write_bytes(path.read_bytes()[:-1])
         self.assertIn("the data was rejected", explain("--cache", "c"))
 
+    def test_a_wave_can_be_traced(self):
+        program = [BUILD / "bin/bench", "--in-process", "--runs", "1", "matmul"]
+        trace = self.scoria("run", "--device", "amd", "--", *program, env={"SCORIA_DEBUG": "wave"}).stderr
+        self.assertIn("scoria: a wave of the compute shader", trace)
+        self.assertRegex(trace, r"(?m)^[0-9a-f]{6}: v_mov_b32_e32 v\d+, 1 ; v\d+=1$")
+
     def test_fail_on_miss_needs_a_pipeline_and_hides_no_failure(self):
         self.assert_refused("0 pipelines", "run", "--fail-on-miss", "--", "true", code=1)
         self.scoria("run", "--fail-on-miss", "--", "sh", "-c", "exit 9", code=9)
