@@ -13,7 +13,9 @@ using Data = std::vector<std::byte>;
 using Cache = Owned<VkPipelineCache>;
 
 // A folder of the developer's would turn the misses that tests expect into hits.
-const ScopedVariable no_disk_cache("SCORIA_CACHE", "off");
+// TEST_DISK_CACHE takes its place, to collect the other tests' code.
+const char* const collection = std::getenv("TEST_DISK_CACHE");
+const ScopedVariable disk_cache("SCORIA_CACHE", collection ? collection : "off");
 
 const shader_source::Spirv& shader() {
   static const shader_source::Spirv spirv = glsl(R"(

@@ -77,6 +77,7 @@ TEST_CASE("bad SPIR-V gives an error, and a message with the word offset") {
 }
 
 TEST_CASE("a pipeline that fails leaves the rest of its batch, unless it asks for an early return") {
+  const ScopedVariable no_disk_cache("SCORIA_CACHE", "off");  // A hit would need no compiling.
   on_every_device(invalid_usage, [](TestDevice& device) {
     const Kernel kernel(device, glsl(empty_shader));
     const auto good = make_module(device, glsl(empty_shader));
