@@ -20,10 +20,6 @@ inline Int signed_max(Int x, IntOperand y) { return binary(Op::imax, x, y); }
 inline Int min(Int x, IntOperand y) { return binary(Op::umin, x, y); }
 inline Int max(Int x, IntOperand y) { return binary(Op::umax, x, y); }
 
-inline Bool operator&(Bool x, Bool y) { return x.apply<Bool>(Op::iand, 1, y.value); }
-inline Bool operator|(Bool x, Bool y) { return x.apply<Bool>(Op::ior, 1, y.value); }
-inline Bool operator!(Bool x) { return x.apply<Bool>(Op::inot, 1); }
-
 inline Float operator-(Float x) { return unary(Op::fneg, x); }
 inline Float operator-(double x, Float y) { return literal_like(y, x) - y; }
 inline Float operator/(double x, Float y) { return literal_like(y, x) / y; }

@@ -9,8 +9,10 @@
 #include <cstdlib>
 #include <ostream>
 
+#include "ir/passes/lower/passes.h"
 #include "ir/text/print.h"
 #include "ir/validate.h"
+#include "ir/walk.h"
 #include "pipeline/diagnostics.h"
 #include "pipeline/lower.h"
 #include "pipeline/registry.h"
@@ -31,7 +33,7 @@ std::string environment(const char* name, const std::string& fallback) {
 }
 
 struct Settings {
-  Settings() {
+  explicit Settings(const random_program::Options& of_target = {}) : options(of_target) {
     first = std::stoull(seeds);
     last = std::stoull(seeds.substr(seeds.find('-') + 1));
     options.size = std::stoul(environment("RANDOM_SIZE", std::to_string(options.size)));
@@ -100,11 +102,10 @@ class PassChecker final : public ir::PassRunner {
 // `run(trial, runner)` returns what went wrong, if anything. Checking each pass is slow, so it is done only for some
 // seeds, and to find which pass is at fault.
 template <typename RunTrial>
-void check_seeds(const ir::LoweringOptions& target, uint32_t descriptor_size, uint32_t least_subgroup_size,
+void check_seeds(const ir::LoweringOptions& target, uint32_t descriptor_size, const random_program::Options& options,
                  RunTrial run) {
   const DefaultFloatState float_state;
-  Settings settings;
-  settings.options.least_subgroup_size = least_subgroup_size;
+  const Settings settings(options);
   for (uint64_t seed = settings.first; seed <= settings.last; ++seed) {
     if (!settings.is_usual) fmt::print(stderr, "seed {}\r", seed);  // In case it crashes.
     const Trial trial(seed, settings.options, descriptor_size);
@@ -137,8 +138,35 @@ ir::LoweringOptions barest_target() {
 
 TEST_CASE("random programs give the same bits after the passes") {
   const ir::LoweringOptions target = barest_target();
-  check_seeds(target, 16, 8, [&](const Trial& trial, ir::PassRunner& runner) {
+  check_seeds(target, 16, {}, [&](const Trial& trial, ir::PassRunner& runner) {
     return trial.difference_when_interpreted(*trial.lower(target, runner));
+  });
+}
+
+// The form that lower_int64 promises.
+bool has_only_words(const ir::Instr& instr) {
+  using enum ir::Op;
+  const bool is_access = instr.op == load_at || instr.op == store_at || instr.op == atomic_at;
+  const bool unpacks = instr.op == unpack_low || instr.op == unpack_high;
+  for (const ir::Use& use : instr.operands) {
+    const ir::Op maker = use.def()->op;
+    const bool takes_pack =
+        instr.op == atomic_at || (is_access && use.index() == 0 && instr.operand(1)->is_constant(0));
+    const bool is_allowed = unpacks ? maker == atomic_at || maker == ballot : takes_pack && maker == pack_64;
+    if (use.def()->bits == 64 && !is_allowed) return false;
+  }
+  return instr.bits < 64 || instr.op == pack_64 || instr.op == atomic_at || instr.op == ballot;
+}
+
+TEST_CASE("random programs give the same bits in 32-bit halves") {
+  check_seeds({}, 16, {.has_float64 = false}, [](const Trial& trial, ir::PassRunner& runner) {
+    const std::unique_ptr<ir::Shader> shader = trial.lower({}, runner);
+    lower_int64(*shader, get_entrypoint(*shader), {});
+    validate(*shader);
+    for_each_instr(get_entrypoint(*shader).body, [](const ir::Instr& instr) {
+      if (!has_only_words(instr)) fail(ErrorKind::internal, "a {} still has 64 bits", info(instr.op).name);
+    });
+    return trial.difference_when_interpreted(*shader);
   });
 }
 
@@ -148,7 +176,7 @@ TEST_CASE("random programs give the same bits from each back end, with spills to
     const codegen::TargetInfo& target = backend->info();
     CAPTURE(target.name);
     bool spilled = false;
-    check_seeds(target.lowering, target.buffer_descriptor_size, target.min_subgroup_size,
+    check_seeds(target.lowering, target.buffer_descriptor_size, random_program::options_for(target),
                 [&](const Trial& trial, ir::PassRunner& runner) {
                   Diagnostics dumps(runner);
                   const std::unique_ptr<ir::Shader> shader = trial.lower(target.lowering, runner);

@@ -126,7 +126,8 @@ void Accesses::write_owned_atomic() {
   if (space == Space::private_) return write_owned_atomic();
   const Place place = owned_place(space);
   if (place.size % 4 != 0) return;
-  const unsigned bits = plan_.has(Feature::wide) && place.size % 8 == 0 && random_.percent(60) ? 64 : 32;
+  const bool has_wide = plan_.has(Feature::wide) && (space != Space::shared || plan_.options.has_shared_int64_atomics);
+  const unsigned bits = has_wide && place.size % 8 == 0 && random_.percent(60) ? 64 : 32;
   const auto op = static_cast<AtomicOp>(random_.between(0, static_cast<uint32_t>(AtomicOp::compare_exchange)));
   values_.offer({atomic(space, place.pointer, op, values_.pick({bits})), {bits}});
   pool_.push_back(place);

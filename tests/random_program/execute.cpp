@@ -4,6 +4,12 @@
 
 namespace scoria::random_program {
 
+Options options_for(const codegen::TargetInfo& target) {
+  return {.least_subgroup_size = target.min_subgroup_size,
+          .most_subgroup_size = target.max_subgroup_size,
+          .has_float64 = target.has_float64};
+}
+
 void execute(const codegen::Backend& backend, const codegen::Binary& binary, const ir::Dispatch& dispatch) {
   codegen::DispatchState state = {.num_workgroups = dispatch.num_workgroups, .base_workgroup = dispatch.base_workgroup};
   std::ranges::copy(dispatch.push_constants, state.push_constants.begin());

@@ -5,8 +5,12 @@
 
 #include "codegen/backend.h"
 #include "ir/interpreter/interpreter.h"
+#include "tests/random_program/random_program.h"
 
 namespace scoria::random_program {
+
+// For programs that use nothing which the target lacks.
+Options options_for(const codegen::TargetInfo& target);
 
 void execute(const codegen::Backend& backend, const codegen::Binary& binary, const ir::Dispatch& dispatch);
 

@@ -17,15 +17,21 @@ bool gives_float(Op op) {
          signature == Signature::float_to_float;
 }
 
+bool is_float_width(const Values& values, unsigned bits) {
+  return bits == 16 || bits == 32 || (bits == 64 && values.plan.options.has_float64);
+}
+
 // 0 if the program's features allow none of them.
-unsigned choose_width(Values& values, ir::WidthSet widths) {
+unsigned choose_width(Values& values, ir::WidthSet widths, bool is_float) {
   if (!values.plan.has(Feature::narrow)) widths &= ~(8U | 16U);
-  if (!values.plan.has(Feature::wide)) widths &= ~64U;
+  if (!values.plan.has(Feature::wide) || (is_float && !values.plan.options.has_float64)) widths &= ~64U;
   while (widths) {
     if (const unsigned bits = values.random.one_of({1, 8, 16, 32, 32, 64}); widths & bits) return bits;
   }
   return 0;
 }
+
+unsigned choose_result_width(Values& values, Op op) { return choose_width(values, result_widths(op), gives_float(op)); }
 
 Op choose_op(Values& values) {
   Random& random = values.random;
@@ -37,7 +43,7 @@ Op choose_op(Values& values) {
     if (!is_alu(op) || (info(op).traits & ir::trait::inexact)) continue;
     if (!values.plan.has(Feature::floats) && (gives_float(op) || is_float_arithmetic(op))) continue;
     if (!values.plan.has(Feature::wide) && info(op).signature == Signature::unpack) continue;
-    if (choose_width(values, result_widths(op))) return op;
+    if (choose_result_width(values, op)) return op;
   }
 }
 
@@ -68,12 +74,12 @@ void write_operation(Values& values, Op op, unsigned bits, bool uniform) {
   ir::Instr& instr = *values.builder.shader().create(op, bits, 1, unset);
   instr.exact = is_float_arithmetic(op);
   const bool selects_floats =
-      op == Op::select && bits >= 16 && values.plan.has(Feature::floats) && values.random.percent(30);
+      op == Op::select && is_float_width(values, bits) && values.plan.has(Feature::floats) && values.random.percent(30);
   Kind result = {bits, gives_float(op) || selects_floats, true};
   for (size_t i = 0; i < unset.size(); ++i) {
     const bool is_float = is_float_arithmetic(op) || (selects_floats && i > 0);
     const Sample operand =
-        choose_operand(values, instr, i, {choose_width(values, operand_widths(instr, i)), is_float, uniform});
+        choose_operand(values, instr, i, {choose_width(values, operand_widths(instr, i), is_float), is_float, uniform});
     instr.operands[i].set(operand.value);
     result.uniform &= operand.kind.uniform;
   }
@@ -130,11 +136,12 @@ void write_arithmetic(Values& values) {
   Random& random = values.random;
   const bool uniform = random.percent(20);
   Op op = choose_op(values);
-  unsigned bits = choose_width(values, result_widths(op));
+  unsigned bits = choose_result_width(values, op);
   for (unsigned count = random.between(1, 4); count > 0; --count) {
     write_operation(values, op, bits, uniform);
     if (random.percent(80)) op = choose_op(values);
-    if (bits == 1 || !(result_widths(op) & bits)) bits = choose_width(values, result_widths(op));
+    if (bits == 1 || !(result_widths(op) & bits) || (gives_float(op) && !is_float_width(values, bits)))
+      bits = choose_result_width(values, op);
   }
 }
 

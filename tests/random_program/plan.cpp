@@ -8,11 +8,12 @@ namespace scoria::random_program {
 
 using ir::Space;
 
-Plan::Plan(Program& planned, uint64_t seed, const Options& options) : program(planned), random(seed) {
+Plan::Plan(Program& planned, uint64_t seed, const Options& asked) : program(planned), options(asked), random(seed) {
   for (size_t i = 0; i < features_.size(); ++i) features_[i] = random.percent(65) && !options.without[i];
   choose_shape();
   uint32_t& subgroup_size = program.shader->info.subgroup_size;
   if (subgroup_size < options.least_subgroup_size) subgroup_size = options.least_subgroup_size << seed % 2;
+  subgroup_size = std::min(subgroup_size, options.most_subgroup_size);
   program.push_constants = random.bytes(push_constant_data + push_constant_data_size);
   push_constants = add_variable("push", Space::push_constant, program.push_constants.size());
   checksum = add_variable("checksum", Space::private_, 4);

@@ -49,7 +49,7 @@ struct Array {
 
 class Plan {
  public:
-  Plan(Program& planned, uint64_t seed, const Options& options);
+  Plan(Program& planned, uint64_t seed, const Options& asked);
 
   bool has(Feature feature) const { return features_[static_cast<size_t>(feature)]; }
   uint32_t workgroup_invocations() const { return program.shader->info.workgroup_invocations(); }
@@ -58,6 +58,7 @@ class Plan {
   uint32_t built_in_variable(ir::SystemValue which, uint32_t components);
 
   Program& program;
+  Options options;
   Random random;
 
   uint32_t push_constants = 0;  // These four are variables.

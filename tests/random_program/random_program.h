@@ -35,7 +35,11 @@ using Features = std::bitset<std::size(feature_names)>;
 struct Options {
   unsigned size = 40;  // The most statements that a program has. Each is a few instructions.
   Features without;
+  // What the target has.
   uint32_t least_subgroup_size = 8;
+  uint32_t most_subgroup_size = 64;
+  bool has_float64 = true;
+  bool has_shared_int64_atomics = true;
 };
 
 struct Buffer {

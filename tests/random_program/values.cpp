@@ -110,7 +110,7 @@ Value Values::number_in_grid(SystemValue id, const std::array<uint32_t, 3>& scal
 Value Values::workgroup_number() { return number_in_grid(SystemValue::workgroup_id, {1, 1, 1}); }
 
 unsigned Values::random_bits(bool is_float) {
-  if (plan.has(Feature::wide) && random.percent(20)) return 64;
+  if (plan.has(Feature::wide) && (!is_float || plan.options.has_float64) && random.percent(20)) return 64;
   if (plan.has(Feature::narrow) && random.percent(25)) return is_float ? 16 : random.one_of({8, 16});
   return 32;
 }

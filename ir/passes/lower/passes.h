@@ -27,6 +27,12 @@ bool merge_accesses(Shader& shader, Impl& impl);
 // Expresses the ALU operations that a target lacks by those that it has, and does narrow arithmetic in 32 bits.
 bool lower_alu(Shader& shader, Impl& impl, const AluOptions& options);
 
+// For a target with no 64-bit arithmetic. It runs after lower_pointers and the last simplify, and refuses 64-bit
+// floats. Afterwards a back end sees only words:
+// - A 64-bit operand is a pack_64. It is the address of a global access, whose offset is 0, or the data of an atomic.
+// - A 64-bit result is that of an atomic, an argument or a ballot, and only unpacks use it.
+bool lower_int64(Shader& shader, Impl& impl, const AluOptions& options);
+
 // Marks all float arithmetic exact.
 bool mark_floats_exact(Shader& shader, Impl& impl);
 

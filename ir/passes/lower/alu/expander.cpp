@@ -37,6 +37,12 @@ Value Expander::build(const Operation& operation) {
 Value Expander::expand(const Operation& operation) {
   if (is_narrow(operation.bits) || is_narrow(operation.a->bits)) return widen(*this, operation);
   if (is_division(operation.op) && operation.b->is_constant()) return divide_by_constant(*this, operation);
+  if (integers_ == Integers::words_only && (operation.bits == 64 || operation.a->bits == 64)) {
+    const Signature signature = info(operation.op).signature;
+    if (signature == Signature::pack || signature == Signature::unpack) return nullptr;
+    Value split = split_in_halves(*this, operation);
+    return split ? split : expand_missing(*this, operation);
+  }
 
   const unsigned bits =
       info(operation.op).signature == Signature::float_to_integer ? operation.bits : operation.a->bits;

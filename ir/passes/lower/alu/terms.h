@@ -79,6 +79,10 @@ inline Int low_half(Int x) { return x.apply<Int>(Op::unpack_low, 32); }
 inline Int high_half(Int x) { return x.apply<Int>(Op::unpack_high, 32); }
 inline Int pack(Int low, Int high) { return low.apply<Int>(Op::pack_64, 64, high.value); }
 
+inline Bool operator&(Bool x, Bool y) { return x.apply<Bool>(Op::iand, 1, y.value); }
+inline Bool operator|(Bool x, Bool y) { return x.apply<Bool>(Op::ior, 1, y.value); }
+inline Bool operator!(Bool x) { return x.apply<Bool>(Op::inot, 1); }
+
 inline Float unary(Op op, Float x) { return x.apply<Float>(op, x.bits()); }
 inline Float binary(Op op, Float x, FloatOperand y) { return x.apply<Float>(op, x.bits(), y.beside(x)); }
 

@@ -1,4 +1,4 @@
-// Every exact expansion gives the bits that ir/evaluate does.
+// Every exact expansion, of lower_alu and of lower_int64, gives the bits that ir/evaluate does.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -103,6 +103,11 @@ void check_on(LoweredOperation& lowered, Op op, unsigned bits, unsigned source_b
 void check(Op op, unsigned bits, unsigned source_bits, const Numbers& as, const Numbers& bs = {0}) {
   LoweredOperation lowered(op, bits, source_bits);
   check_on(lowered, op, bits, source_bits, as, bs);
+  const bool gives_float = info(op).signature == Signature::integer_to_float || op == Op::f2f;
+  const bool has_doubles = (gives_float && bits == 64) || (is_float_arithmetic(op) && source_bits == 64);
+  if ((bits != 64 && source_bits != 64) || has_doubles) return;
+  LoweredOperation split(op, bits, source_bits, {}, Halves::apart);
+  check_on(split, op, bits, source_bits, as, bs);
 }
 
 template <typename Check>
@@ -132,10 +137,13 @@ TEST_CASE("lower_alu keeps the bits of every integer operation") {
 
 TEST_CASE("lower_alu divides 64-bit numbers exactly on both sides of each multiple") {
   LoweredOperation divide(Op::udiv, 64, 64);
+  LoweredOperation split(Op::udiv, 64, 64, {}, Halves::apart);
   std::mt19937_64 random(1);
   for (const uint64_t divisor : integers(64, 400)) {
     const uint64_t multiple = divisor ? random() / divisor * divisor : 0;
-    check_on(divide, Op::udiv, 64, 64, {multiple - 1, multiple, multiple + 1, ~0ULL}, {divisor});
+    for (LoweredOperation* lowered : {&divide, &split}) {
+      check_on(*lowered, Op::udiv, 64, 64, {multiple - 1, multiple, multiple + 1, ~0ULL}, {divisor});
+    }
   }
   CHECK(divide.alu_count() < 70);
 }
@@ -151,7 +159,19 @@ TEST_CASE("lower_alu divides by constants exactly") {
         }
         LoweredOperation lowered(op, bits, bits, divisor);
         check_on(lowered, op, bits, bits, dividends, {divisor});
+        if (bits < 64) continue;
+        LoweredOperation split(op, bits, bits, divisor, Halves::apart);
+        check_on(split, op, bits, bits, dividends, {divisor});
       }
+    }
+  }
+}
+
+TEST_CASE("lower_int64 shifts by every constant") {
+  for (const Op op : {Op::ishl, Op::ishr, Op::ushr}) {
+    for (uint64_t count = 0; count < 66; ++count) {
+      LoweredOperation split(op, 64, 64, count, Halves::apart);
+      check_on(split, op, 64, 64, integers(64, 6), {count});
     }
   }
 }

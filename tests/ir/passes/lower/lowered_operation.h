@@ -22,22 +22,27 @@ inline AluOptions poorest_target() {
   return {.missing_32 = both, .missing_64 = both | op_set({i2f, f2i})};
 }
 
+enum class Halves : uint8_t { together, apart };
+
 class LoweredOperation {
  public:
-  // The operands are loaded, but for the second if `constant` is given.
-  LoweredOperation(Op op, unsigned bits, unsigned source_bits, std::optional<uint64_t> constant = {}) {
+  // The operands are arguments, but for the second if `constant` is given.
+  LoweredOperation(Op op, unsigned bits, unsigned source_bits, std::optional<uint64_t> constant = {},
+                   Halves halves = Halves::together) {
     Impl& impl = shader_.functions.emplace_back().impl;
     Builder b(shader_, Cursor::at_end(impl.body));
     std::vector<Value> operands;
     for (uint32_t i = 0; i < info(op).operands; ++i) {
       const unsigned width = i == 1 && info(op).signature == Signature::shift ? 32 : source_bits;
-      operands.push_back(i == 1 && constant ? b.constant(width, *constant)
-                                            : b.emit(Op::load_at, width, {b.u32(i), b.u32(0)}, buffer));
+      operands.push_back(i == 1 && constant ? b.constant(width, *constant) : b.emit(Op::argument, width, {}, {i}));
     }
-    b.emit(Op::store_at, 0, {b.u32(0), b.u32(0), b.emit(op, bits, operands)}, buffer);
+    b.emit(Op::store_at, 0, {b.u32(0), b.u32(0), b.emit(op, bits, operands)}, immediates(Space::private_));
     b.return_();
 
-    lower_alu(shader_, impl, poorest_target());
+    // Dividing words would take doubles.
+    if (halves == Halves::apart) target_ = {.missing_32 = target_.missing_32 & ~op_set({Op::udiv})};
+    lower_alu(shader_, impl, target_);
+    if (halves == Halves::apart) lower_int64(shader_, impl, target_);
     // Later passes must not bring back what the target lacks, nor spoil a rounding.
     simplify(shader_, impl, {.inexact_rules = true});
     contract_fma(shader_, impl);
@@ -45,6 +50,9 @@ class LoweredOperation {
     validate(shader_);
     for (const Instr& instr : impl.body.instrs()) {
       if (is_alu(instr.op)) REQUIRE_MESSAGE(is_native(instr), info(instr.op).name, " remains");
+      if (is_alu(instr.op) && halves == Halves::apart) {
+        REQUIRE((instr.bits < 64 && (instr.operand(0)->bits < 64 || instr.operand(0)->op == Op::argument)));
+      }
     }
     values_.resize(shader_.id_count());
   }
@@ -53,11 +61,11 @@ class LoweredOperation {
     const uint64_t inputs[] = {a, b, c};
     const Instr* instr = get_entrypoint(shader_).body.first;
     for (; instr->op != Op::store_at; instr = instr->next) {
-      values_[instr->id] = instr->op == Op::load_at ? inputs[read(*instr, 0)]
-                                                    : evaluate(instr->op, instr->bits, instr->operand(0)->bits,
-                                                               read(*instr, 0), read(*instr, 1), read(*instr, 2));
+      values_[instr->id] = instr->op == Op::argument ? inputs[instr->get(Imm::index)]
+                                                     : evaluate(instr->op, instr->bits, instr->operand(0)->bits,
+                                                                read(*instr, 0), read(*instr, 1), read(*instr, 2));
     }
-    return read(*instr, 2);
+    return read(*instr, 2) | read(*instr, 3) << 32;
   }
 
   size_t alu_count() const {
@@ -67,9 +75,7 @@ class LoweredOperation {
   }
 
  private:
-  static constexpr Immediates buffer = immediates(Space::buffer);
-
-  static bool is_native(const Instr& instr) {
+  bool is_native(const Instr& instr) const {
     const unsigned source_bits = instr.operand(0)->bits;
     const Signature signature = info(instr.op).signature;
     if (signature == Signature::select) return true;
@@ -78,7 +84,7 @@ class LoweredOperation {
       return resizes && (source_bits == 32 || instr.bits == 32);
     }
     const unsigned bits = signature == Signature::float_to_integer ? instr.bits : source_bits;
-    return !(bits == 64 ? poorest_target().missing_64 : poorest_target().missing_32)[static_cast<size_t>(instr.op)];
+    return !(bits == 64 ? target_.missing_64 : target_.missing_32)[static_cast<size_t>(instr.op)];
   }
 
   uint64_t read(const Instr& instr, size_t index) const {
@@ -87,6 +93,7 @@ class LoweredOperation {
     return value->is_constant() ? value->literal() : values_[value->id];
   }
 
+  AluOptions target_ = poorest_target();
   Shader shader_;
   std::vector<uint64_t> values_;  // By id.
 };
