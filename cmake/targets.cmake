@@ -31,3 +31,29 @@ function(scoria_test name)
   target_link_libraries(${name}_test PRIVATE scoria_test_main ${ARGN})
   doctest_discover_tests(${name}_test TEST_PREFIX "${name}: ")
 endfunction()
+
+# Makes DEVICE_compiler_test, with BENCH_CACHE as a cache of the benchmark's shaders. Its case "JUDGE agrees on the code
+# in a pipeline cache" runs once more on what the driver tests compile. Further arguments are its dependencies.
+function(scoria_gpu_compiler_test device judge)
+  file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/kernels/* ${PROJECT_SOURCE_DIR}/bench/scenes/shaders/*)
+  set(cache ${CMAKE_CURRENT_BINARY_DIR}/bench.cache)
+  add_custom_command(
+    OUTPUT ${cache}
+    COMMAND scoria compile --device ${device} ${shaders} --output ${cache} > ${cache}.log
+    DEPENDS scoria ${shaders})
+
+  set(test ${device}_compiler_test)
+  scoria_test(${device}_compiler scoria_gpu_compiler_checks ${ARGN})
+  target_compile_definitions(${test} PRIVATE BENCH_CACHE="${cache}")
+  add_custom_target(${device}_bench_cache ALL DEPENDS ${cache})
+
+  # The sanitizers would add only time.
+  if(NOT SCORIA_SANITIZE)
+    string(TOUPPER ${device}_CACHE variable)
+    add_test(NAME "${device}_compiler:${judge} agrees on the code of the driver tests"
+             COMMAND $<TARGET_FILE:${test}> "--test-case=${judge} agrees on the code in a pipeline cache")
+    set_tests_properties(
+      "${device}_compiler:${judge} agrees on the code of the driver tests"
+      PROPERTIES FIXTURES_REQUIRED driver_tests_cache ENVIRONMENT ${variable}=${PROJECT_BINARY_DIR}/tests/driver_tests_cache)
+  endif()
+endfunction()

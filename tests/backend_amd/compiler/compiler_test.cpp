@@ -3,41 +3,27 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <ostream>
 
-#include "backend_amd/abi.h"
 #include "backend_amd/backend.h"
 #include "backend_amd/compiler/compile.h"
 #include "backend_amd/compiler/lower/passes.h"
 #include "backend_amd/isa/printer.h"
-#include "ir/builder.h"
-#include "ir/image.h"
-#include "ir/passes/lower/passes.h"
-#include "ir/validate.h"
-#include "pipeline/cache/storage.h"
-#include "pipeline/lower.h"
 #include "support/error.h"
-#include "support/float_state.h"
 #include "tests/backend_amd/llvm_mc.h"
+#include "tests/gpu_compiler/checks.h"
 #include "tests/ir/pass_check.h"
 #include "tests/random_program/execute.h"
-#include "tests/random_program/run.h"
-#include "tests/spirv_to_ir/examples/example.h"
 
 namespace scoria::amd {
 namespace {
 
+using gpu_compiler::check_has;
+using gpu_compiler::program_of;
 using random_program::statistic;
 
 constexpr RegisterLimits few_registers = {.sgprs = 40, .vgprs = 28};
-
-class Validator final : public ir::PassRunner {
-  void after(std::string_view /*name*/, const ir::Shader& shader, bool changed) override {
-    if (changed) validate(shader);
-  }
-};
 
 // Gathers code, so that llvm-mc runs only once for each wave size and direction.
 class Listing {
@@ -71,53 +57,21 @@ class Listing {
   std::array<std::string, 2> text_;
 };
 
-// Runs a program in the interpreter and on the emulator, and compares the bytes.
 codegen::Binary check_program(const random_program::Program& program, RegisterLimits limits) {
-  const DefaultFloatState float_state;
-  const random_program::Run expected(program, buffer_descriptor_bytes);
-  const random_program::Run run(program, buffer_descriptor_bytes);
-  interpret(*program.shader, expected.dispatch());
-  ir::PassRunner nobody;
-  pipeline::lower_shader(*program.shader, {.bindings = run.dispatch().layouts}, lowering_options(), nobody);
-  Validator validator;
-  codegen::Binary binary = compile(*program.shader, validator, limits);
-  CHECK_NOTHROW(random_program::execute(backend(), binary, run.dispatch()));
-  CHECK(run.difference_from(expected) == "");
-  return binary;
-}
-
-// It has one buffer of 64 words, which start as their own indices.
-random_program::Program program_of(const std::string& text) {
-  random_program::Program program = {.shader = ir::parse_valid(text), .buffers = {{}}};
-  program.buffers[0].bytes.resize(256);
-  for (size_t i = 0; i < 64; ++i) program.buffers[0].bytes[4 * i] = static_cast<std::byte>(i);
-  return program;
+  return gpu_compiler::check_program(
+      backend(), program, [&](ir::Shader& shader, ir::PassRunner& passes) { return compile(shader, passes, limits); });
 }
 
 // The text is already lowered.
 std::string code_of(Listing& listing, ir::Shader& shader, uint32_t wave_size) {
-  shader.info.subgroup_size = wave_size;
-  gather_info(shader, get_entrypoint(shader));
-  Validator validator;
-  return listing.add(compile(shader, validator));
-}
-
-// That the text has these, in this order.
-void check_has(const std::string& text, std::initializer_list<std::string_view> parts) {
-  size_t at = 0;
-  for (const std::string_view part : parts) {
-    at = text.find(part, at);
-    REQUIRE_MESSAGE(at != std::string::npos, fmt::format("no '{}' in its place in:\n{}", part, text));
-  }
+  return listing.add(gpu_compiler::compile_lowered(backend(), shader, wave_size));
 }
 
 TEST_CASE("random programs give the interpreter's bits with few registers, and LLVM agrees on their code") {
-  const char* chosen = std::getenv("RANDOM_SEEDS");
-  const std::string seeds = chosen ? chosen : "1000-1079";
   Listing listing;
   std::array<bool, 2> spilled_scalars = {};
   std::array<bool, 2> spilled_vectors = {};
-  for (uint64_t seed = std::stoull(seeds); seed <= std::stoull(seeds.substr(seeds.find('-') + 1)); ++seed) {
+  for (const uint64_t seed : gpu_compiler::seeds("1000-1079")) {
     CAPTURE(seed);
     const codegen::Binary binary =
         check_program(random_program::generate(seed, {.least_subgroup_size = 32}), few_registers);
@@ -133,26 +87,14 @@ TEST_CASE("random programs give the interpreter's bits with few registers, and L
 
 TEST_CASE("LLVM agrees on the code of the front end's examples") {
   Listing listing;
-  uint32_t number = 0;
-  for (spirv::Example& example : spirv::all_examples()) {
-    INFO(example.behaviour);
-    example.options.subgroup_size = ++number % 2 ? 32 : 64;
-    const std::unique_ptr<ir::Shader> shader = spirv::spirv_to_ir(example.spirv, example.options);
-    ir::PassRunner nobody;
-    pipeline::lower_shader(*shader, {.bindings = spirv::example_bindings()}, lowering_options(), nobody);
-    listing.add(compile(*shader, nobody));
-  }
+  for (const codegen::Binary& binary : gpu_compiler::compile_examples(backend())) listing.add(binary);
   listing.check_against_llvm();
 }
 
 // AMD_CACHE names another cache to check, such as one of a corpus.
 TEST_CASE("LLVM agrees on the code in a pipeline cache") {
-  const char* chosen = std::getenv("AMD_CACHE");
   Listing listing;
-  pipeline::cache::read_cache(chosen ? chosen : BENCH_CACHE, [&](const pipeline::cache::Found& found) {
-    if (found.summary.target != "amd") return;
-    for (const pipeline::StageCode& stage : found.entry.code.stages) listing.add(stage.binary);
-  });
+  for (const auto& binary : gpu_compiler::read_binaries(backend(), "AMD_CACHE", BENCH_CACHE)) listing.add(binary);
   listing.check_against_llvm();
 }
 
@@ -284,47 +226,13 @@ TEST_CASE("a discarded lane stays in its quad, unless a loop or an indexed descr
   }
 }
 
-// Every operation that SPIR-V allows.
-std::vector<ir::ImageOperation> image_operations() {
-  using enum ir::ImageAction;
-  using enum ir::ImageDimension;
-  std::vector<ir::ImageOperation> all;
-  for (uint32_t bits = 0; bits < 1 << 12; ++bits) {
-    const auto each = std::bit_cast<ir::ImageOperation>(bits);
-    const ir::ImageAction action = each.action;
-    const ir::ImageDimension shape = each.dimension;
-    const bool filters = action <= gather;
-    if (action > query_counts || shape > buffer || (each.arrayed && (shape == three || shape == buffer))) continue;
-    if (shape == buffer && (each.uses_sampler() || action == query_counts)) continue;
-    if (each.multisampled && (shape != two || each.uses_sampler())) continue;
-    if (action == gather && shape != two && shape != cube) continue;
-    if (each.compares && (!filters || shape == three)) continue;
-    if (each.has_offset && (shape >= cube || !(filters || action == fetch))) continue;
-    if (!each.has_min_level || (filters && action != sample_level && action != gather)) all.push_back(each);
-  }
-  return all;
-}
-
 TEST_CASE("every image operation compiles, with a loop if its descriptor varies") {
   Listing listing;
   uint32_t number = 0;
-  for (const ir::ImageOperation operation : image_operations()) {
+  for (const ir::ImageOperation operation : gpu_compiler::image_operations()) {
     CAPTURE(operation.immediate());
     const bool varies = ++number % 3 == 0;
-    const auto shader = ir::parse_valid("shader stage=fragment");
-    ir::Builder b(*shader, ir::Cursor::at_start(get_entrypoint(*shader).body));
-    const auto input = [&](uint32_t word) { return b.emit(ir::Op::load_input, 32, {}, {word / 4, word % 4}); };
-    const ir::Value handle = varies ? b.imul(b.umin(input(0), b.u32(7)), b.u32(texture_descriptor_bytes)) : b.u32(0);
-    std::vector<ir::Value> operands = {handle, operation.uses_sampler() ? handle : b.u32(0)};
-    for (uint32_t i = 0; i < ir::ImageOperands(operation).count; ++i) operands.push_back(input(i));
-    if (operation.action == ir::ImageAction::store) {
-      b.emit(ir::Op::image_write, 0, operands, {operation.immediate()});
-    } else {
-      const ir::Value result = operation.action == ir::ImageAction::atomic
-                                   ? b.emit(ir::Op::image_atomic, 32, operands, {operation.immediate()})
-                                   : b.emit(ir::Op::image_read, 32, operands, {operation.immediate()}, 4);
-      b.emit(ir::Op::store_output, 0, {b.extract(result, 0)});
-    }
+    const auto shader = gpu_compiler::image_shader(backend(), operation, varies);
     const std::string text = code_of(listing, *shader, number % 2 ? 32 : 64);
     CHECK((text.find("v_readfirstlane_b32") != std::string::npos) == varies);
   }
