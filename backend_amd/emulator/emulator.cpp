@@ -140,8 +140,8 @@ struct Program::Contents {
     const Path* path = running.path;
     for (unsigned edge = 0;;) {
       path = &paths.follow(*path, edge, running.spare);
-      const BlockSteps& block = blocks[path->block];
-      is_traced ? run_traced(wave, flow.blocks[path->block], block.steps) : run_steps(wave, block.steps);
+      const BlockSteps& block = blocks[path->state.block];
+      is_traced ? run_traced(wave, flow.blocks[path->state.block], block.steps) : run_steps(wave, block.steps);
       if (block.last == Opcode::s_endpgm || block.last == Opcode::s_barrier) {
         running.path = block.last == Opcode::s_barrier ? path : nullptr;
         return;

@@ -1,32 +1,26 @@
-// Arithmetic, logic and math instructions. All sources are read before anything is written.
+// Arithmetic, logic and math instructions, a lane at a time. All sources are read before anything is written.
+#include <pmmintrin.h>
+
 #include <algorithm>
 #include <bit>
-#include <cfenv>
 #include <cmath>
 #include <type_traits>
+#include <utility>
 
+#include "backend_intel/emulator/action.h"
 #include "backend_intel/emulator/values.h"
 #include "support/bits.h"
 
 namespace scoria::intel {
 namespace {
 
-// Gives the host the rounding mode in bits 5 and 4 of cr0.
-class Rounding {
- public:
-  explicit Rounding(uint32_t cr0) : mode_(cr0 >> 4 & 3) {
-    constexpr int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-    if (mode_ != 0) std::fesetround(modes[mode_]);
-  }
-  ~Rounding() {
-    if (mode_ != 0) std::fesetround(FE_TONEAREST);
-  }
-  Rounding(const Rounding&) = delete;
-  Rounding& operator=(const Rounding&) = delete;
+const Lanes& source_lanes(const Thread& thread, const Step& step, unsigned index) {
+  return step.instruction.sources[index].indirect ? thread.group->indirect[index] : step.sources[index];
+}
 
- private:
-  unsigned mode_;
-};
+const Lanes& destination_lanes(const Thread& thread, const Step& step) {
+  return step.instruction.destination.indirect ? thread.group->indirect[2] : step.destination;
+}
 
 template <typename T>
 bool holds(Condition condition, T a, T b) {
@@ -88,7 +82,7 @@ class Operation {
     if (instruction_.opcode == Opcode::cmp) return compare();
     if (instruction_.opcode == Opcode::mac || instruction_.opcode == Opcode::mach) read(step_.accumulator, sources_[2]);
     compute();
-    const RawLanes raw = write(step_.destination, result_, instruction_.saturate);
+    const RawLanes raw = write(destination_lanes(thread_, step_), result_, instruction_.saturate);
     if (instruction_.write_accumulator) write(step_.accumulator, has_own_accumulator_ ? accumulator_ : result_, false);
     const bool selects = instruction_.opcode == Opcode::sel || instruction_.opcode == Opcode::csel;
     if (instruction_.condition == Condition::none || selects) return;
@@ -111,7 +105,7 @@ class Operation {
 
   void read_source(unsigned index, bool is_logic) {
     const Operand& operand = instruction_.sources[index];
-    read(step_.sources[index], sources_[index]);
+    read(source_lanes(thread_, step_, index), sources_[index]);
     if (!operand.absolute && !operand.negate) return;
     for (Value& value : std::span(sources_[index]).first(instruction_.size)) {
       if (operand.absolute) value = std::abs(value);
@@ -161,7 +155,7 @@ class Operation {
       raw[lane] = holds(instruction_.condition, sources_[0][lane], sources_[1][lane]) ? ~0U : 0;
       truths |= raw[lane] & 1U << lane;
     }
-    store(thread_, step_.destination, instruction_.size, lanes_, raw);
+    store(thread_, destination_lanes(thread_, step_), instruction_.size, lanes_, raw);
     set_flags(truths);
   }
 
@@ -294,9 +288,10 @@ void Operation<Floats>::compute_in_domain() {
     case Opcode::mad:
       if (step_.destination.type == Type::hf) return each([](double a, double b, double c) { return a + b * c; });
       return each([](float a, float b, float c) { return std::fma(b, c, a); });
-    case Opcode::frc: return each([](double a) { return a - std::floor(a); });
-    case Opcode::rndu: return each([](double a) { return std::ceil(a); });
-    case Opcode::rndd: return each([](double a) { return std::floor(a); });
+    // When the host rounds down, a difference of zero is negative, even within floor and ceil.
+    case Opcode::frc: return each([](double a) { return std::abs(a - std::floor(a)); });
+    case Opcode::rndu: return each([](double a) { return std::copysign(std::ceil(a), a); });
+    case Opcode::rndd: return each([](double a) { return std::copysign(std::floor(a), a); });
     case Opcode::rndz: return each([](double a) { return std::trunc(a); });
     case Opcode::rnde: return each(round_to_even);
     case Opcode::math_inv: return each([](double a) { return 1 / a; });
@@ -313,28 +308,39 @@ void Operation<Floats>::compute_in_domain() {
 void copy_bits(Thread& thread, const Step& step, uint32_t lanes) {
   const Instruction& instruction = step.instruction;
   RawLanes first;
-  load(thread, step.sources[0], instruction.size, first);
+  load(thread, source_lanes(thread, step, 0), instruction.size, first);
   if (instruction.opcode == Opcode::sel) {
     RawLanes second;
-    load(thread, step.sources[1], instruction.size, second);
+    load(thread, source_lanes(thread, step, 1), instruction.size, second);
     const uint32_t others = lanes & ~predicate_lanes(thread, instruction);
-    store(thread, step.destination, instruction.size, others, second);
+    store(thread, destination_lanes(thread, step), instruction.size, others, second);
     lanes &= ~others;
   }
-  store(thread, step.destination, instruction.size, lanes, first);
+  store(thread, destination_lanes(thread, step), instruction.size, lanes, first);
 }
 
 }  // namespace
 
-void run_alu(Thread& thread, const Step& step, uint32_t lanes) {
+void Thread::apply_float_mode() const {
+  constexpr unsigned roundings[] = {_MM_ROUND_NEAREST, _MM_ROUND_UP, _MM_ROUND_DOWN, _MM_ROUND_TOWARD_ZERO};
+  const auto cr0 = get<uint32_t>(place::cr0);
+  const unsigned flushing = (cr0 & keep_float_denormals) != 0 ? 0 : _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
+  const unsigned mode = _MM_MASK_MASK | roundings[cr0 >> 4 & 3] | flushing;
+  if (std::exchange(group->host_float_mode, mode) != mode) _mm_setcsr(mode);
+}
+
+void run_by_lanes(Thread& thread, const Action& action) {
+  const Step& step = *action.step;
+  const uint32_t lanes = running_lanes(thread, step.instruction);
+  if (lanes == 0) return;
   thread.set(place::ce, thread.enabled);
   if (step.copies_bits) return copy_bits(thread, step, lanes);
-  const Rounding rounding(thread.get<uint32_t>(place::cr0));
   if (is_float(step.sources[0].type)) {
     Operation<Floats>(thread, step, lanes).run();
   } else {
     Operation<Integers>(thread, step, lanes).run();
   }
+  thread.apply_float_mode();
 }
 
 }  // namespace scoria::intel

@@ -3,56 +3,49 @@
 #include <atomic>
 #include <bit>
 
-#include "backend_intel/emulator/step.h"
+#include "backend_intel/emulator/action.h"
+#include "codegen/vectors/words.h"
+#include "support/bits.h"
 
+SCORIA_BEGIN_AVX2
 namespace scoria::intel {
 namespace {
 
-// What a message's addresses are offsets into.
-class Window {
- public:
-  Window(GroupState& group, const DataMessage& data, const Message& message) : group_(group) {
-    const Environment& environment = *group.environment;
-    if (data.binding == binding::shared_memory) {
-      is_shared_ = true;
-    } else if (data.binding == binding::stateless || data.binding == binding::stateless_incoherent) {
-      if (!data.long_addresses)
-        base_ = environment.general_state_base + (data.is_block() ? message.payload[5] & ~1023U : 0);
-    } else {
-      if (!environment.surfaces) broken(Rule::environment, "this thread has no surfaces");
-      const Allocation buffer = environment.surfaces->buffer(data.binding, message.extended_descriptor);
-      base_ = buffer.address;
-      size_ = buffer.size;
-    }
+using namespace codegen::vectors;
+
+constexpr uint64_t unbounded = UINT64_MAX;  // The size of a window that is no surface.
+
+// The allocation that holds the address, or an empty one.
+Allocation find_allocation(GroupState& group, uint64_t address) {
+  for (const Allocation& known : group.allocations) {
+    if (known.holds(address, 1)) return known;
   }
+  return group.allocations[group.next_allocation++ % group.allocations.size()] =
+             group.environment->memory->find(address);
+}
 
-  // Null past the end of a buffer surface.
-  uint8_t* find(uint64_t offset, unsigned bytes, unsigned alignment) const {
-    if (size_ && offset + bytes > *size_) return nullptr;
-    // Intel's compiler tags shared memory's addresses in their top bits, which the hardware ignores.
-    if (is_shared_) offset &= 0x0fffffff;
-    const uint64_t address = base_ + offset;
-    if ((address & (alignment - 1)) != 0) broken(Rule::address, "{:#x} is not aligned to {} bytes", address, alignment);
-    if (is_shared_) {
-      const size_t size = group_.shared_memory.size();
-      if (offset + bytes > size) broken(Rule::address, "{:#x} is beyond the {} bytes of shared memory", offset, size);
-      return &group_.shared_memory[offset];
-    }
-    Allocation& allocation = group_.last_allocation;
-    if (!allocation.holds(address, bytes)) allocation = group_.environment->memory->find(address);
-    if (!allocation.holds(address, bytes))
-      broken(Rule::address, "no allocation holds the {} bytes at {:#x}", bytes, address);
-    return reinterpret_cast<uint8_t*>(address);
+Window make_window(GroupState& group, uint64_t base, uint64_t size) {
+  const Allocation allocation = size != 0 ? find_allocation(group, base) : Allocation{};
+  const uint64_t rest = allocation.holds(base, 1) ? allocation.address + allocation.size - base : 0;
+  return {base, size, static_cast<uint32_t>(std::min<uint64_t>({rest, size, INT32_MAX}))};
+}
+
+const Window& surface_window(GroupState& group, uint8_t binding, uint32_t extended) {
+  const uint32_t surface = binding == binding::bindless ? extended >> 12 : 0;
+  const uint32_t key = surface << 9 | 256 | binding;
+  const unsigned slot = (surface + binding) % group.surfaces.size();
+  if (group.surface_keys[slot] != key) {
+    if (!group.environment->surfaces) broken(Rule::environment, "this thread has no surfaces");
+    const Allocation buffer = group.environment->surfaces->buffer(binding, extended);
+    group.surfaces[slot] = make_window(group, buffer.address, buffer.size);
+    group.surface_keys[slot] = key;
   }
+  return group.surfaces[slot];
+}
 
- private:
-  GroupState& group_;
-  bool is_shared_ = false;
-  uint64_t base_ = 0;
-  std::optional<uint64_t> size_;
-};
-
-uint32_t combine(AtomicOperation operation, uint32_t old, uint32_t first, uint32_t second) {
+template <typename T>
+T combine(AtomicOperation operation, T old, T first, T second) {
+  using Signed = std::make_signed_t<T>;
   switch (operation) {
     case AtomicOperation::and_: return old & first;
     case AtomicOperation::or_: return old | first;
@@ -63,68 +56,193 @@ uint32_t combine(AtomicOperation operation, uint32_t old, uint32_t first, uint32
     case AtomicOperation::add: return old + first;
     case AtomicOperation::subtract: return old - first;
     case AtomicOperation::reverse_subtract: return first - old;
-    case AtomicOperation::signed_max: return std::max<int32_t>(old, first);
-    case AtomicOperation::signed_min: return std::min<int32_t>(old, first);
+    case AtomicOperation::signed_max: return std::max<Signed>(old, first);
+    case AtomicOperation::signed_min: return std::min<Signed>(old, first);
     case AtomicOperation::unsigned_max: return std::max(old, first);
     case AtomicOperation::unsigned_min: return std::min(old, first);
     default: return old == first ? second : old;
   }
 }
 
-uint32_t apply_atomic(uint8_t* place, AtomicOperation operation, uint32_t first, uint32_t second) {
-  if (!place) return 0;
-  const std::atomic_ref<uint32_t> value(*reinterpret_cast<uint32_t*>(place));
-  uint32_t old = value.load();
-  while (!value.compare_exchange_weak(old, combine(operation, old, first, second))) {
-  }
-  return old;
+// Element `index` of an array of T.
+template <typename T>
+T element(const uint32_t* dwords, unsigned index) {
+  T value;
+  std::memcpy(&value, dwords + index * sizeof(T) / 4, sizeof value);
+  return value;
 }
 
-// Moves up to a dword, to or from the dword at `index` of the data.
-void move(uint8_t* place, unsigned bytes, std::span<const uint32_t> written, std::span<uint32_t> read, unsigned index) {
-  if (!read.empty()) read[index] = 0;
-  if (!place) return;
-  if (read.empty()) {
-    std::memcpy(place, &written[index], bytes);
-  } else {
-    std::memcpy(&read[index], place, bytes);
-  }
-}
+// One message. Where all its lanes are plainly in bounds it moves them together, and otherwise checks each access.
+class Transfer {
+ public:
+  Transfer(GroupState& group, const DataMessage& data, const Message& message)
+      : group_(group), data_(data), message_(message), payload_(message.payload.data()), window_(find_window()) {}
 
-void access_block(const Window& window, const DataMessage& data, const Message& message) {
-  const uint64_t offset = uint64_t{message.payload[2]} * (data.shape == DataShape::block ? 16 : 1);
-  for (unsigned i = 0; i < data.bytes / 4U; ++i) {
-    move(window.find(offset + 4 * i, 4, 4), 4, message.payload.subspan(8), message.response, i);
+  void run() {
+    if (data_.is_block()) return move_block();
+    if (data_.access == Access::atomic) return data_.bytes == 8 ? apply_atomics<uint64_t>() : apply_atomics<uint32_t>();
+    for (unsigned first = 0; first < data_.lanes; first += 8) {
+      const uint32_t lanes = message_.enabled >> first & 255;
+      if (lanes == 0 || (data_.shape == DataShape::untyped && move_together(first, lanes))) continue;
+      for (uint32_t rest = lanes; rest != 0; rest &= rest - 1) move_lane(first + std::countr_zero(rest));
+    }
   }
-}
 
-void access_lane(const Window& window, const DataMessage& data, const Message& message, unsigned lane) {
-  const std::span payload = message.payload;
-  const std::span values = payload.subspan(data.address_length() * 8);
-  const uint64_t address =
-      data.long_addresses ? uint64_t{payload[2 * lane + 1]} << 32 | payload[2 * lane] : payload[lane];
-  if (data.access == Access::atomic) {
-    const auto operand = [&](unsigned index) { return index < values.size() ? values[index] : 0; };
-    const uint32_t old =
-        apply_atomic(window.find(address, 4, 4), data.operation, operand(lane), operand(data.lanes + lane));
-    if (data.returns) message.response[lane] = old;
-    return;
+ private:
+  bool is_shared() const { return data_.binding == binding::shared_memory; }
+  const uint32_t* values() const { return payload_ + (data_.long_addresses ? 2 : 1) * data_.lanes; }
+  uint64_t address(unsigned lane) const {
+    return data_.long_addresses ? element<uint64_t>(payload_, lane) : payload_[lane];
   }
-  const unsigned alignment = data.shape == DataShape::bytes ? 1 : 4;
-  for (unsigned rest = data.components, index = lane; rest != 0; rest &= rest - 1, index += data.lanes) {
-    move(window.find(address + 4 * std::countr_zero(rest), data.bytes, alignment), data.bytes, values, message.response,
-         index);
+
+  Window find_window() const {
+    if (is_shared()) {
+      const std::vector<uint8_t>& memory = group_.shared_memory;
+      return {reinterpret_cast<uintptr_t>(memory.data()), unbounded, static_cast<uint32_t>(memory.size())};
+    }
+    if (data_.long_addresses) return {0, unbounded, 0};
+    const bool is_stateless = data_.binding == binding::stateless || data_.binding == binding::stateless_incoherent;
+    if (!is_stateless && data_.shape != DataShape::scratch)
+      return surface_window(group_, data_.binding, message_.extended_descriptor);
+    const uint32_t scratch = data_.is_block() ? payload_[5] & ~1023U : 0;
+    return make_window(group_, group_.environment->general_state_base + scratch, unbounded);
   }
-}
+
+  // Null past the end of a buffer surface.
+  uint8_t* find(uint64_t offset, unsigned bytes, unsigned alignment) const {
+    // Intel's compiler tags shared memory's addresses in their top bits, which the hardware ignores.
+    if (is_shared()) offset &= 0x0fffffff;
+    if (window_.size != unbounded && offset + bytes > window_.size) return nullptr;
+    const uint64_t address = window_.base + offset;
+    if ((address & (alignment - 1)) != 0)
+      broken(Rule::address, "{:#x} is not aligned to {} bytes", is_shared() ? offset : address, alignment);
+    if (!Allocation{0, window_.checked_bytes}.holds(offset, bytes)) {
+      if (is_shared())
+        broken(Rule::address, "{:#x} is beyond the {} bytes of shared memory", offset, window_.checked_bytes);
+      if (!find_allocation(group_, address).holds(address, bytes))
+        broken(Rule::address, "no allocation holds the {} bytes at {:#x}", bytes, address);
+    }
+    return reinterpret_cast<uint8_t*>(address);
+  }
+
+  // Moves up to a dword, to or from the dword at `index` of the data.
+  void move(uint8_t* place, unsigned bytes, const uint32_t* written, unsigned index) const {
+    if (data_.access == Access::read) message_.response[index] = 0;
+    if (!place) return;
+    if (data_.access == Access::read) {
+      std::memcpy(&message_.response[index], place, bytes);
+    } else {
+      std::memcpy(place, &written[index], bytes);
+    }
+  }
+
+  void move_lane(unsigned lane) const {
+    const unsigned alignment = data_.shape == DataShape::bytes ? 1 : 4;
+    for (unsigned rest = data_.components, index = lane; rest != 0; rest &= rest - 1, index += data_.lanes)
+      move(find(address(lane) + 4 * std::countr_zero(rest), data_.bytes, alignment), data_.bytes, values(), index);
+  }
+
+  void move_block() const {
+    uint64_t offset =
+        data_.long_addresses ? address(0) : uint64_t{payload_[2]} * (data_.shape == DataShape::block ? 16 : 1);
+    if (data_.shape == DataShape::scratch) offset = data_.scratch_register * register_bytes;
+    if (data_.long_addresses && data_.shape == DataShape::block) find(offset, 16, 16);
+    const uint32_t* written = payload_ + 8;
+    const bool is_whole = message_.enabled == bit_mask(message_.lanes);
+    if (is_whole && data_.bytes >= register_bytes && Allocation{0, window_.checked_bytes}.holds(offset, data_.bytes)) {
+      uint8_t* place = find(offset, data_.bytes, 4);
+      for (unsigned i = 0; i < data_.bytes / 4U; i += 8, place += register_bytes)
+        data_.access == Access::read ? store(&message_.response[i], load(place)) : store(place, load(written + i));
+      return;
+    }
+    for (unsigned i = 0; i < data_.bytes / 4U; ++i) {
+      if ((message_.enabled >> (i & (message_.lanes - 1)) & 1) != 0) move(find(offset + 4 * i, 4, 4), 4, written, i);
+    }
+  }
+
+  template <typename T>
+  void apply_atomics() const {
+    const unsigned operands = data_.data_length() * register_bytes / (data_.lanes * sizeof(T));
+    for (uint32_t rest = message_.enabled; rest != 0; rest &= rest - 1) {
+      const unsigned lane = std::countr_zero(rest);
+      const T first = operands > 0 ? element<T>(values(), lane) : 0;
+      const T second = operands > 1 ? element<T>(values(), data_.lanes + lane) : 0;
+      T old = 0;
+      if (T* place = reinterpret_cast<T*>(find(address(lane), sizeof(T), sizeof(T)))) {
+        const std::atomic_ref<T> value(*place);
+        old = value.load(std::memory_order_relaxed);
+        // No other host thread sees shared memory.
+        if (is_shared()) *place = combine(data_.operation, old, first, second);
+        while (!is_shared() && !value.compare_exchange_weak(old, combine(data_.operation, old, first, second))) {
+        }
+      }
+      if (data_.returns) std::memcpy(&message_.response[lane * sizeof(T) / 4], &old, sizeof old);
+    }
+  }
+
+  // Eight long addresses, as offsets into the window. One that is 4 GiB away or more gets all ones.
+  Words offsets_into(const Window& window, unsigned first) const {
+    const __m256i base = _mm256_set1_epi64x(static_cast<int64_t>(window.base));
+    const auto low = (Floats)_mm256_sub_epi64((__m256i)load(payload_ + 2 * first), base);
+    const auto high = (Floats)_mm256_sub_epi64((__m256i)load(payload_ + 2 * first + 8), base);
+    const Words mixed =
+        (Words)_mm256_shuffle_ps(low, high, 0x88) | (Words)((Words)_mm256_shuffle_ps(low, high, 0xdd) != 0);
+    return (Words)_mm256_permute4x64_epi64((__m256i)mixed, 0xd8);
+  }
+
+  // Eight lanes of an untyped read or write. Returns false, having done nothing, if one needs a closer look.
+  bool move_together(unsigned first, uint32_t lanes) const {
+    Window window = window_;
+    if (data_.long_addresses) {
+      const Allocation allocation = find_allocation(group_, address(first + std::countr_zero(lanes)));
+      window = {allocation.address, unbounded, static_cast<uint32_t>(std::min<uint64_t>(allocation.size, INT32_MAX))};
+    }
+    const unsigned span = 4 * std::bit_width(data_.components);
+    if (window.checked_bytes < span || window.base % 4 != 0) return false;
+    const Words offsets = data_.long_addresses ? offsets_into(window, first) : load(payload_ + first);
+    if ((lanes & ~compress((offsets <= window.checked_bytes - span) & ((offsets & 3) == 0))) != 0) return false;
+    for (unsigned rest = data_.components, index = first; rest != 0; rest &= rest - 1, index += data_.lanes) {
+      auto* base = reinterpret_cast<uint8_t*>(window.base) + 4 * std::countr_zero(rest);
+      if (data_.access == Access::read) {
+        gather(base, offsets, lanes, &message_.response[index]);
+      } else {
+        scatter(base, offsets, lanes, values() + index);
+      }
+    }
+    return true;
+  }
+
+  static bool are_spaced(Words offsets, uint32_t lanes, uint32_t bytes) {
+    return (compress(offsets == offsets[0] + lane_numbers() * bytes) & lanes) == 255;
+  }
+
+  static void gather(const uint8_t* base, Words offsets, uint32_t lanes, uint32_t* to) {
+    if (are_spaced(offsets, lanes, 4)) return store(to, load(base + offsets[0]));
+    const auto* dwords = reinterpret_cast<const int*>(base);
+    if (are_spaced(offsets, lanes, 0)) return store(to, splat(dwords[offsets[0] / 4]));
+    store(to,
+          (Words)_mm256_mask_i32gather_epi32((__m256i)load(to), dwords, (__m256i)offsets, (__m256i)expand(lanes), 1));
+  }
+
+  static void scatter(uint8_t* base, Words offsets, uint32_t lanes, const uint32_t* from) {
+    if (are_spaced(offsets, lanes, 4)) return store(base + offsets[0], load(from));
+    for (; lanes != 0; lanes &= lanes - 1)
+      std::memcpy(base + offsets[std::countr_zero(lanes)], from + std::countr_zero(lanes), 4);
+  }
+
+  GroupState& group_;
+  const DataMessage& data_;
+  const Message& message_;
+  const uint32_t* payload_;
+  Window window_;
+};
 
 }  // namespace
 
 void access_data(GroupState& group, const DataMessage& data, const Message& message) {
-  if (data.access == Access::fence) return std::atomic_thread_fence(std::memory_order_seq_cst);
-  const Window window(group, data, message);
-  if (data.is_block()) return access_block(window, data, message);
-  for (uint32_t rest = message.enabled; rest != 0; rest &= rest - 1)
-    access_lane(window, data, message, std::countr_zero(rest));
+  if (data.access != Access::fence) return Transfer(group, data, message).run();
+  if (data.binding != binding::shared_memory) std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 }  // namespace scoria::intel
+SCORIA_END_AVX2

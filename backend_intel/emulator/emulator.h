@@ -1,12 +1,11 @@
 // Runs Xe-LP machine code, strictly: what the hardware would get silently wrong is thrown as a Fault.
 //
-// A Program is decoded once and shared by all workers. Each worker has a ThreadGroup, which it uses again and again:
+// A Program is decoded once, when it first runs, and is shared by all workers. Each worker has a ThreadGroup, which it
+// uses again and again:
 //
 //   group.begin(program, environment, thread_count);
 //   for each thread: put its payload in group.registers(thread), and set_dispatch_mask() if it is not full;
 //   group.run();
-//
-// The caller holds a DefaultFloatState.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +23,7 @@ struct ProgramInfo {
   std::string name;           // For messages.
   uint32_t width = 8;         // The channels of a thread: 8, 16 or 32.
   uint32_t shared_bytes = 0;  // For each group.
+  bool uses_vectors = true;   // Without, it runs a lane at a time. That is the reference for tests.
 };
 
 class Program {

@@ -18,7 +18,8 @@ using Allocation = codegen::AddressRange;
 class Surfaces {
  public:
   virtual ~Surfaces() = default;
-  // The range in a buffer's surface state. `binding` is an index into the binding table, or binding::bindless.
+  // The range in a buffer's surface state. `binding` is an index into the binding table, or binding::bindless. The
+  // emulator remembers an answer until its next group.
   virtual Allocation buffer(uint8_t binding, uint32_t extended_descriptor) const = 0;
 };
 
@@ -44,12 +45,13 @@ class SharedFunction {
 
 struct Environment {
   const AddressSpace* memory = nullptr;
-  // If one of these five is null, a message that needs it is a fault.
+  // If one of these six is null, a message that needs it is a fault.
   const Surfaces* surfaces = nullptr;
   SharedFunction* sampler = nullptr;
   SharedFunction* urb = nullptr;
   SharedFunction* render_cache = nullptr;  // It takes render-target writes.
   SharedFunction* images = nullptr;        // It takes the data cache's typed messages.
+  SharedFunction* interpolator = nullptr;
   // Stateless 32-bit offsets start here. A block message adds the scratch offset in its header's dword 5, bits 31
   // to 10.
   uint64_t general_state_base = 0;

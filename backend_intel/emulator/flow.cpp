@@ -1,8 +1,9 @@
 // Masks and branches. The hardware has no stack of masks: each channel has an instruction pointer of its own, and is
 // enabled while that is the thread's.
 #include <bit>
+#include <utility>
 
-#include "backend_intel/emulator/step.h"
+#include "backend_intel/emulator/action.h"
 #include "support/bits.h"
 
 namespace scoria::intel {
@@ -30,19 +31,22 @@ uint32_t predicate_channels(const Thread& thread, const Instruction& instruction
 }
 
 void park(Thread& thread, uint32_t channels, uint32_t step) {
+  if (channels == 0) return;
   thread.enabled &= ~channels;
-  thread.waiting |= channels;
-  for (; channels != 0; channels &= channels - 1) thread.waits_at[std::countr_zero(channels)] = step;
+  unsigned at = thread.nearest_stop;
+  while (thread.stops[at].step < step) --at;
+  if (thread.stops[at].step == step) {
+    thread.stops[at].channels |= channels;
+    return;
+  }
+  Thread::Stop stop{step, channels};
+  for (++thread.nearest_stop; at < thread.nearest_stop; ++at) std::swap(stop, thread.stops[at + 1]);
 }
 
 void jump(Thread& thread, uint32_t target) {
-  for (uint32_t rest = thread.waiting; rest != 0; rest &= rest - 1) {
-    const int channel = std::countr_zero(rest);
-    if (thread.waits_at[channel] >= thread.next && thread.waits_at[channel] < target) {
-      broken(Rule::control_flow, "it jumps over the place where channel {} waits", channel);
-    }
-  }
-  if (target != thread.next) thread.scoreboard.jumped();
+  const Thread::Stop& stop = thread.stops[thread.nearest_stop];
+  if (stop.step < target)
+    broken(Rule::control_flow, "it jumps over the place where channel {} waits", std::countr_zero(stop.channels));
   thread.next = target;
 }
 
@@ -56,11 +60,32 @@ uint32_t chosen_channels(const Thread& thread, const Instruction& instruction) {
   return lanes << instruction.first_channel & thread.enabled;
 }
 
-}  // namespace
-
-uint32_t enabled_lanes(const Thread& thread, const Instruction& instruction) {
-  return lanes_of(instruction.no_mask ? ~0U : thread.enabled, instruction);
+template <Opcode opcode>
+void branch(Thread& thread, const Action& action) {
+  const Step& step = *action.step;
+  const uint32_t chosen = chosen_channels(thread, step.instruction);
+  const bool is_while = opcode == Opcode::while_;
+  if ((is_while || (opcode == Opcode::goto_ && step.instruction.branch_control)) && chosen != 0) {
+    park(thread, thread.enabled & ~chosen, thread.next);
+    return jump(thread, is_while ? step.jip : step.uip);
+  }
+  switch (opcode) {
+    case Opcode::while_: return;
+    case Opcode::if_: park(thread, thread.enabled & ~chosen, step.jip); break;
+    case Opcode::else_: park(thread, thread.enabled, step.jip); break;
+    case Opcode::break_: park(thread, chosen, step.uip + 1); break;
+    case Opcode::goto_: park(thread, chosen, step.uip); break;
+    default: break;
+  }
+  thread.rejoin();
+  if (thread.enabled == 0) jump(thread, step.jip);
 }
+
+void jump_if_first_lane(Thread& thread, const Action& action) {
+  if ((predicate_lanes(thread, action.step->instruction) & 1) != 0) jump(thread, action.step->jip);
+}
+
+}  // namespace
 
 uint32_t predicate_lanes(const Thread& thread, const Instruction& instruction) {
   if (instruction.predicate == Predicate::none) return lanes_of(~0U, instruction);
@@ -68,38 +93,23 @@ uint32_t predicate_lanes(const Thread& thread, const Instruction& instruction) {
   return lanes_of(instruction.invert_predicate ? ~channels : channels, instruction);
 }
 
-void rejoin(Thread& thread) {
-  for (uint32_t rest = thread.waiting; rest != 0; rest &= rest - 1) {
-    const int channel = std::countr_zero(rest);
-    if (thread.waits_at[channel] == thread.next) thread.enabled |= 1U << channel;
-  }
-  thread.waiting &= ~thread.enabled;
+uint32_t running_lanes(const Thread& thread, const Instruction& instruction) {
+  const uint32_t lanes = lanes_of(instruction.no_mask ? ~0U : thread.enabled, instruction);
+  // The predicate of a sel chooses a source.
+  return instruction.opcode == Opcode::sel ? lanes : lanes & predicate_lanes(thread, instruction);
 }
 
-void run_branch(Thread& thread, const Step& step) {
-  const Instruction& instruction = step.instruction;
-  if (instruction.opcode == Opcode::jmpi) {
-    if ((predicate_lanes(thread, instruction) & 1) != 0) jump(thread, step.jip);
-    return;
-  }
-  const uint32_t chosen = chosen_channels(thread, instruction);
-  const bool is_while = instruction.opcode == Opcode::while_;
-  if ((is_while || instruction.branch_control) && chosen != 0) {
-    park(thread, thread.enabled & ~chosen, thread.next);
-    return jump(thread, is_while ? step.jip : step.uip);
-  }
+Handler branch_handler(const Instruction& instruction) {
   switch (instruction.opcode) {
-    case Opcode::while_: return;
-    case Opcode::if_: park(thread, thread.enabled & ~chosen, step.jip); break;
-    case Opcode::else_: park(thread, thread.enabled, step.jip); break;
-    case Opcode::break_: park(thread, chosen, step.uip + 1); break;
-    case Opcode::cont:
-    case Opcode::halt:
-    case Opcode::goto_: park(thread, chosen, step.uip); break;
-    default: break;
+    case Opcode::jmpi: return jump_if_first_lane;
+    case Opcode::if_: return branch<Opcode::if_>;
+    case Opcode::else_: return branch<Opcode::else_>;
+    case Opcode::while_: return branch<Opcode::while_>;
+    case Opcode::break_: return branch<Opcode::break_>;
+    case Opcode::endif:
+    case Opcode::join: return branch<Opcode::join>;
+    default: return branch<Opcode::goto_>;  // cont and halt differ only in what their UIP is.
   }
-  rejoin(thread);
-  if (thread.enabled == 0) jump(thread, step.jip);
 }
 
 }  // namespace scoria::intel

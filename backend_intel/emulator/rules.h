@@ -15,7 +15,8 @@ enum class Rule : uint8_t {
   unknown_encoding,
   // broken_constraint() has a complaint, or an enabled lane's indirect address is misaligned or beyond r127.
   region,
-  // A branch's target is no instruction; a branch of more than one lane leaves out an enabled channel; or the thread
+  // A branch's target is no instruction; channels would wait behind the thread; a branch of more than one lane leaves
+  // out an enabled channel; or the thread
   // jumps over a place where channels wait, or ends while they do.
   control_flow,
   // The message is unknown; its lengths, header or lanes do not suit it; its registers do not exist; or it ends the
@@ -31,7 +32,8 @@ enum class Rule : uint8_t {
   barrier,
 
   // The rest are the software scoreboard's. It covers the general registers; the hardware itself guards the others.
-  // Sends and math are out of order. All else but sync is in order, and counts towards distances.
+  // An indirect operand counts as the whole of each register that it reaches. Sends and math are out of order. All else
+  // but sync is in order, and counts towards distances.
 
   // An instruction reads bytes that an in-order one writes, or an out-of-order one writes bytes that an in-order one
   // reads or writes; and the earlier one is at most 10 back, no `@n` since has reached it or a later one, and the

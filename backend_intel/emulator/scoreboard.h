@@ -3,7 +3,7 @@
 #pragma once
 
 #include <array>
-#include <bitset>
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -12,63 +12,74 @@
 
 namespace scoria::intel {
 
+// Of the general registers.
+struct RegisterSet {
+  std::array<uint64_t, 2> halves{};
+
+  void add(unsigned number) { halves[number / 64] |= uint64_t{1} << number % 64; }
+  bool has(unsigned number) const { return (halves[number / 64] >> number % 64 & 1) != 0; }
+  auto operator<=>(const RegisterSet&) const = default;
+};
+
 // Bytes of the general registers.
 class Footprint {
  public:
-  // Bytes beyond those are ignored.
-  void add(unsigned first_byte, unsigned count);
+  // Within one register. Bytes beyond the general ones are ignored.
+  void add_bytes(unsigned first_byte, unsigned count);
+  void add_registers(const RegisterSet& set);
   // A register in which both have the same byte.
-  std::optional<unsigned> overlap(const Footprint& other) const {
-    return (registers_ & other.registers_).none() ? std::nullopt : overlap_of_bytes(other);
-  }
-  bool touches(unsigned number) const { return registers_[number]; }
+  std::optional<unsigned> overlap(const Footprint& other) const;
+  bool touches(unsigned number) const { return bytes_of(number) != 0; }
+  bool empty() const { return touched_ == RegisterSet{}; }
+  auto operator<=>(const Footprint&) const = default;
 
  private:
-  struct Part {
-    unsigned number;
-    uint32_t bytes;
-  };
-  std::optional<unsigned> overlap_of_bytes(const Footprint& other) const;
+  static constexpr unsigned max_parts = 6;  // Three sources, of two registers each.
 
-  std::bitset<register_count> registers_;
-  std::vector<Part> parts_;
+  uint32_t bytes_of(unsigned number) const;
+
+  RegisterSet touched_;
+  // Those of them that may not be whole.
+  std::array<uint32_t, max_parts> part_bytes_{};
+  std::array<uint8_t, max_parts> part_numbers_{};
+  uint8_t part_count_ = 0;
 };
 
 struct Uses {
+  uint32_t offset = 0;  // Of the instruction.
   Footprint read;
   Footprint written;
-  uint32_t offset = 0;        // Of the instruction.
-  bool is_temporary = false;  // It was worked out for one execution, and will not outlive it.
+
+  auto operator<=>(const Uses&) const = default;
 };
 
+// It keeps nothing that can no longer matter, so that paths which differ only in that have equal ones.
 class Scoreboard {
  public:
-  void reset();
   // Applies the instruction's waits, throws if they do not cover its uses, and remembers those.
   void issue(const Instruction& instruction, const Uses& uses);
   // A jump takes long enough for every in-order instruction to finish.
-  void jumped() { finished_ = issued_; }
+  void jumped() { in_order_.clear(); }
+  auto operator<=>(const Scoreboard&) const = default;
 
  private:
-  struct Slot {
-    const Uses* lasting = nullptr;
-    Uses copy;
-
-    void hold(const Uses& uses);
-    const Uses& uses() const { return lasting ? *lasting : copy; }
-  };
   static constexpr unsigned pipeline_depth = 10;
 
+  // What an out-of-order instruction has yet to read and write.
+  struct Held {
+    uint8_t token = 0;
+    Uses uses;
+
+    auto operator<=>(const Held&) const = default;
+  };
+
+  void keep_newest(size_t count);
   void wait(const Instruction& instruction);
   void check_distances(const Uses& uses, bool is_out_of_order) const;
   void check_tokens(const Uses& uses) const;
 
-  std::array<Slot, 16> in_order_;  // A ring, indexed by the count of in-order instructions.
-  uint64_t issued_ = 0;
-  uint64_t finished_ = 0;
-  std::array<Slot, token_count> tokens_;
-  uint32_t reading_ = 0;  // A bit for each token.
-  uint32_t writing_ = 0;
+  std::vector<Uses> in_order_;  // The newest is last.
+  std::vector<Held> held_;      // In the order of their tokens.
 };
 
 }  // namespace scoria::intel

@@ -1,8 +1,13 @@
 // Checks a message's shape, and hands it to its shared function.
-#include "backend_intel/emulator/step.h"
+#include "backend_intel/emulator/action.h"
+#include "codegen/vectors/words.h"
+#include "support/float_state.h"
 
+SCORIA_BEGIN_AVX2
 namespace scoria::intel {
 namespace {
+
+using namespace codegen::vectors;
 
 constexpr unsigned register_dwords = register_bytes / 4;
 
@@ -11,7 +16,9 @@ void use_registers(const Operand& operand, unsigned count, std::string_view role
   if (operand.file != File::general || operand.number + count > register_count) {
     broken(Rule::message, "its {} has a length of {}, and is not within r0 to r127", role, count);
   }
-  footprint.add(operand.number * register_bytes, count * register_bytes);
+  RegisterSet registers;
+  for (unsigned i = 0; i < count; ++i) registers.add(operand.number + i);
+  footprint.add_registers(registers);
 }
 
 void expect_lengths(const MessageLengths& lengths, unsigned payload, unsigned response) {
@@ -45,82 +52,102 @@ void signal_barrier(Thread& thread, const Message& message) {
   if (thread.barrier_signals++ != thread.barrier_waits) broken(Rule::barrier, "the last signal had no sync.bar");
 }
 
+// A payload is too short for a call to memcpy to pay. Returns the copy's end.
+uint32_t* append(std::span<const uint32_t> registers, uint32_t* to) {
+  for (size_t i = 0; i < registers.size(); i += register_dwords) store(to + i, load(&registers[i]));
+  return to + registers.size();
+}
+
 void forward(SharedFunction* unit, std::string_view name, const Message& message, const Environment& environment) {
   if (!unit) broken(Rule::environment, "this thread has no {}", name);
+  const DefaultFloatState float_state;
   unit->receive(message, *environment.memory);
 }
 
 }  // namespace
 
-void plan_send(Step& step, uint32_t descriptor, uint32_t extended) {
-  const Instruction& instruction = step.instruction;
+SendPlan plan_send(const Instruction& instruction, uint32_t descriptor, uint32_t extended, Uses& uses) {
   const MessageLengths lengths = MessageLengths::from(descriptor, extended);
-  step.send = {descriptor, extended, lengths};
+  SendPlan plan{descriptor, lengths};
   if (lengths.first == 0) broken(Rule::message, "its payload's first part is empty");
-  use_registers(instruction.sources[0], lengths.first, "payload's first part", step.uses.read);
-  use_registers(instruction.sources[1], lengths.second, "payload's second part", step.uses.read);
-  use_registers(instruction.destination, lengths.response, "response", step.uses.written);
+  use_registers(instruction.sources[0], lengths.first, "payload's first part", uses.read);
+  use_registers(instruction.sources[1], lengths.second, "payload's second part", uses.read);
+  use_registers(instruction.destination, lengths.response, "response", uses.written);
   if (instruction.send.end_of_thread) {
     if (lengths.response != 0) broken(Rule::message, "a thread that has ended can take no response");
     for (unsigned number = 0; number < first_final_register; ++number) {
-      if (step.uses.read.touches(number)) broken(Rule::message, "a thread's last message must lie in r112 to r127");
+      if (uses.read.touches(number)) broken(Rule::message, "a thread's last message must lie in r112 to r127");
     }
   }
   switch (instruction.send.sfid) {
     case Sfid::sampler:
     case Sfid::urb:
-    case Sfid::render_cache: return;
+    case Sfid::pixel_interpolator:
+    case Sfid::render_cache: break;
     case Sfid::gateway:
       if ((descriptor & 7) != gateway_signal_barrier) broken(Rule::message, "the emulator's gateway has only barriers");
-      return expect_lengths(lengths, 1, 0);
+      expect_lengths(lengths, 1, 0);
+      break;
     case Sfid::thread_spawner:
       if (!instruction.send.end_of_thread) broken(Rule::message, "the emulator's thread spawner only ends threads");
-      return expect_lengths(lengths, 1, 0);
-    case Sfid::pixel_interpolator: broken(Rule::message, "the emulator has no pixel interpolator");
+      expect_lengths(lengths, 1, 0);
+      break;
     default:
       if (!is_typed_message(instruction.send.sfid, descriptor))
-        step.send.data = plan_data_message(instruction, descriptor, lengths);
+        plan.data = plan_data_message(instruction, descriptor, lengths);
   }
+  return plan;
 }
 
-void run_send(Thread& thread, GroupState& group, const Step& step, uint32_t lanes) {
-  const Instruction& instruction = step.instruction;
-  const MessageLengths& lengths = step.send.lengths;
+void wait_at_barrier(Thread& thread, const Action& /*action*/) {
+  if (++thread.barrier_waits != thread.barrier_signals)
+    broken(Rule::barrier, "the thread has not signalled the barrier");
+  thread.state = Thread::State::at_barrier;
+}
+
+void run_send(Thread& thread, const Action& action) {
+  const Instruction& instruction = action.step->instruction;
+  const SendPlan& plan = action.step->depends_on_a0 ? *thread.resolved_send : action.step->send;
+  const MessageLengths& lengths = plan.lengths;
+  const uint32_t lanes = running_lanes(thread, instruction);
   if (instruction.send.end_of_thread) {
-    if (thread.waiting != 0)
-      broken(Rule::control_flow, "the thread ends while channels {:#x} wait elsewhere", thread.waiting);
+    if (thread.nearest_stop != 0) {
+      broken(Rule::control_flow, "the thread ends while channels {:#x} wait elsewhere",
+             thread.stops[thread.nearest_stop].channels);
+    }
     thread.state = Thread::State::ended;
   } else if (lanes == 0) {
     return;
   }
+  GroupState& group = *thread.group;
   const auto registers = [&](const Operand& operand, unsigned count) {
     return std::span(thread.dwords).subspan(count == 0 ? 0 : operand.number * register_dwords, count * register_dwords);
   };
-  const std::span first = registers(instruction.sources[0], lengths.first);
-  const std::span second = registers(instruction.sources[1], lengths.second);
-  group.payload.assign(first.begin(), first.end());
-  group.payload.insert(group.payload.end(), second.begin(), second.end());
+  uint32_t* end = append(registers(instruction.sources[0], lengths.first), group.payload.data());
+  end = append(registers(instruction.sources[1], lengths.second), end);
   const Message message{.thread = thread.index,
                         .sfid = instruction.send.sfid,
-                        .descriptor = step.send.descriptor,
-                        .extended_descriptor = step.send.extended,
+                        .descriptor = plan.descriptor,
+                        .extended_descriptor = extended_descriptor(thread, instruction.send),
                         .first_channel = instruction.first_channel,
                         .lanes = instruction.size,
                         .enabled = lanes,
                         .end_of_thread = instruction.send.end_of_thread,
-                        .payload = group.payload,
+                        .payload = {group.payload.data(), end},
                         .response = registers(instruction.destination, lengths.response)};
   const Environment& environment = *group.environment;
   switch (message.sfid) {
     case Sfid::sampler: return forward(environment.sampler, "sampler", message, environment);
     case Sfid::urb: return forward(environment.urb, "URB", message, environment);
     case Sfid::render_cache: return forward(environment.render_cache, "render cache", message, environment);
+    case Sfid::pixel_interpolator: return forward(environment.interpolator, "pixel interpolator", message, environment);
     case Sfid::gateway: return signal_barrier(thread, message);
     case Sfid::thread_spawner: return;
     default:
-      if (!step.send.data) return forward(environment.images, "storage images", message, environment);
-      access_data(group, *step.send.data, message);
+      if (!plan.data) return forward(environment.images, "storage images", message, environment);
+      access_data(group, *plan.data, message);
   }
 }
 
 }  // namespace scoria::intel
+SCORIA_END_AVX2

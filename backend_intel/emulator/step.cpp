@@ -29,7 +29,8 @@ Lanes constant_lanes(const Operand& operand) {
                       : type == Type::v  ? Type::w
                       : type == Type::uv ? Type::uw
                                          : type,
-              .is_constant = true};
+              .is_constant = true,
+              .is_uniform = !is_packed_vector(type)};
   for (unsigned lane = 0; lane < max_lanes; ++lane) {
     const uint32_t nibble = operand.immediate >> lane % 8 * 4 & 15;
     switch (type) {
@@ -50,11 +51,12 @@ Lanes plan_operand(const Operand& operand, Region region, unsigned count, Footpr
   if (operand.indirect || operand.is_null()) return lanes;
   const unsigned size = size_of(operand.type);
   const unsigned base = place_of(operand);
-  lanes.is_packed = true;
+  lanes.is_packed = lanes.is_uniform = true;
   for (unsigned lane = 0; lane < count; ++lane) {
     lanes.values[lane] = base + operand.byte + region.element(lane) * size;
     lanes.is_packed &= region.element(lane) == lane;
-    footprint.add(lanes.values[lane], size);
+    lanes.is_uniform &= region.element(lane) == 0;
+    footprint.add_bytes(lanes.values[lane], size);
   }
   return lanes;
 }
@@ -106,14 +108,18 @@ void plan_branch(Step& step, std::span<Step> steps) {
     broken(Rule::unknown_encoding, "the emulator lacks branch control on if and else");
   }
   step.jip = step_at(steps, int64_t{step.uses.offset} + instruction.jip);
-  step.uip = step_at(steps, int64_t{step.uses.offset} + instruction.uip);
-  steps[step.jip].may_rejoin = steps[step.uip].may_rejoin = steps[&step - steps.data() + 1].may_rejoin = true;
+  const bool has_uip = info(instruction.opcode).format == Format::branch;
+  step.uip = has_uip ? step_at(steps, int64_t{step.uses.offset} + instruction.uip) : step.jip;
+  steps[step.jip].is_target = steps[step.uip].is_target = true;
   const bool names_loop = instruction.opcode == Opcode::break_ || instruction.opcode == Opcode::cont;
   if (names_loop && steps[step.uip].instruction.opcode != Opcode::while_)
     broken(Rule::control_flow, "its UIP is no while");
   if (instruction.opcode == Opcode::goto_ && instruction.branch_control != (instruction.uip <= 0)) {
     broken(Rule::control_flow, "a goto has branch control if and only if it goes backward");
   }
+  const bool waits_at_jip = instruction.opcode == Opcode::if_ || instruction.opcode == Opcode::else_;
+  if (has_uip && !instruction.branch_control && (waits_at_jip ? instruction.jip : instruction.uip) <= 0)
+    broken(Rule::control_flow, "its channels would wait behind it");
 }
 
 void plan(Step& step, std::span<Step> steps) {
@@ -127,12 +133,15 @@ void plan(Step& step, std::span<Step> steps) {
   if (opcode.is_control_flow()) plan_branch(step, steps);
   if (opcode.format != Format::send) return;
   step.depends_on_a0 = instruction.send.descriptor_in_a0 || instruction.send.extended_in_a0;
-  if (!step.depends_on_a0) plan_send(step, instruction.send.descriptor, instruction.send.extended);
+  if (!step.depends_on_a0)
+    step.send = plan_send(instruction, instruction.send.descriptor, instruction.send.extended, step.uses);
 }
 
 void resolve_operand(const Operand& operand, Region region, const Thread& thread, uint32_t enabled, Lanes& lanes,
-                     Footprint& footprint) {
+                     RegisterSet& reached) {
   const unsigned size = size_of(operand.type);
+  lanes.type = operand.type;
+  lanes.values.fill(place::null);
   const bool per_row = region.vertical == Region::address_per_row;
   if (per_row) region.vertical = 0;
   for (; enabled != 0; enabled &= enabled - 1) {
@@ -145,7 +154,7 @@ void resolve_operand(const Operand& operand, Region region, const Thread& thread
       broken(Rule::region, "lane {} has the register address {:#x}, which is misaligned or beyond r127", lane, address);
     }
     lanes.values[lane] = address;
-    footprint.add(address, size);
+    reached.add(address / register_bytes);
   }
 }
 
@@ -166,32 +175,31 @@ std::vector<Step> plan_steps(std::span<const uint64_t> code) {
       plan(step, steps);
     } catch (const Fault& fault) {
       step.fault = fault;
+      step.depends_on_a0 = false;
     }
   }
   return steps;
 }
 
-Step resolve(const Step& step, const Thread& thread, uint32_t lanes) {
+Resolution resolve(const Step& step, const Thread& thread) {
   const Instruction& instruction = step.instruction;
-  Step resolved = step;
-  Uses& uses = resolved.uses;
-  uses.is_temporary = true;
+  Resolution resolution;
   if (info(instruction.opcode).format == Format::send) {
-    const auto dword = [&](unsigned index) { return thread.get<uint32_t>(place::a0 + 4 * index); };
-    const Send& send = instruction.send;
-    plan_send(resolved, send.descriptor_in_a0 ? dword(0) : send.descriptor,
-              send.extended_in_a0 ? dword(send.extended_dword) : send.extended);
-    return resolved;
+    resolution.descriptor =
+        instruction.send.descriptor_in_a0 ? thread.get<uint32_t>(place::a0) : instruction.send.descriptor;
+    resolution.extended = MessageLengths::from(0, extended_descriptor(thread, instruction.send)).extended_bits();
+    return resolution;
   }
-  if (instruction.destination.indirect) {
-    resolve_operand(instruction.destination, destination_region(instruction), thread, lanes, resolved.destination,
-                    uses.written);
-  }
+  const uint32_t lanes = running_lanes(thread, instruction);
+  std::array<Lanes, 3>& indirect = thread.group->indirect;
   for (unsigned i = 0; i < 2; ++i) {
     const Operand& source = instruction.sources[i];
-    if (source.indirect) resolve_operand(source, source.region, thread, lanes, resolved.sources[i], uses.read);
+    if (source.indirect) resolve_operand(source, source.region, thread, lanes, indirect[i], resolution.read);
   }
-  return resolved;
+  if (instruction.destination.indirect)
+    resolve_operand(instruction.destination, destination_region(instruction), thread, lanes, indirect[2],
+                    resolution.written);
+  return resolution;
 }
 
 }  // namespace scoria::intel

@@ -1,4 +1,4 @@
-// An instruction with everything worked out that does not depend on a thread, and the units that run one.
+// An instruction with everything worked out that does not depend on a thread.
 #pragma once
 
 #include <array>
@@ -8,24 +8,15 @@
 #include <vector>
 
 #include "backend_intel/emulator/rules.h"
+#include "backend_intel/emulator/scoreboard.h"
 #include "backend_intel/emulator/thread.h"
 #include "backend_intel/isa/messages.h"
 
 namespace scoria::intel {
 
-// Where an ALU operand's lanes are.
-struct Lanes {
-  Type type = Type::ud;  // Never a packed vector.
-  bool is_constant = false;
-  bool is_packed = false;  // Each lane follows the one before.
-  // The bits of a constant, or else byte offsets into the thread's registers.
-  std::array<uint32_t, max_lanes> values{};
-};
-
 // What a send's descriptors say.
 struct SendPlan {
   uint32_t descriptor = 0;
-  uint32_t extended = 0;
   MessageLengths lengths;
   std::optional<DataMessage> data;
 };
@@ -35,9 +26,9 @@ struct Step {
   bool is_decoded = false;
   bool depends_on_a0 = false;  // It needs resolve() each time.
   bool copies_bits = false;    // A mov or sel that converts nothing, and so keeps NaNs and denormals.
-  bool may_rejoin = false;     // Channels can wait only at a branch's target, or just after a branch.
+  bool is_target = false;      // It is the target of a branch.
   Instruction instruction;
-  Uses uses;
+  Uses uses;  // Without what depends on a0.
   Lanes destination;
   Lanes accumulator;  // The implicit one.
   std::array<Lanes, 3> sources;
@@ -49,23 +40,28 @@ struct Step {
 // The last step is a fault, for a thread that runs off the end.
 std::vector<Step> plan_steps(std::span<const uint64_t> code);
 
-// The step for the addresses or descriptors that a0 now holds. `lanes` has a bit for each lane that will run.
-Step resolve(const Step& step, const Thread& thread, uint32_t lanes);
+// All that the checks need of a0: the registers that indirect operands reach, or a send's descriptors.
+struct Resolution {
+  RegisterSet read;
+  RegisterSet written;
+  uint32_t descriptor = 0;
+  uint32_t extended = 0;  // Only its length.
 
-// flow.cpp: the lanes that the execution mask enables, and those that the predicate does.
-uint32_t enabled_lanes(const Thread& thread, const Instruction& instruction);
+  auto operator<=>(const Resolution&) const = default;
+};
+
+inline uint32_t extended_descriptor(const Thread& thread, const Send& send) {
+  return send.extended_in_a0 ? thread.get<uint32_t>(place::a0 + 4 * send.extended_dword) : send.extended;
+}
+
+// It leaves indirect operands' lanes in the thread's group.
+Resolution resolve(const Step& step, const Thread& thread);
+
+// send.cpp: checks the descriptors against the instruction, and adds the registers that they imply to `uses`.
+SendPlan plan_send(const Instruction& instruction, uint32_t descriptor, uint32_t extended, Uses& uses);
+
+// flow.cpp: the lanes that an instruction's predicate enables, and those that it runs on.
 uint32_t predicate_lanes(const Thread& thread, const Instruction& instruction);
-// Enables the channels that wait at the thread's next step.
-void rejoin(Thread& thread);
-
-// The thread's `next` is already the step after this one.
-void run_branch(Thread& thread, const Step& step);
-void run_alu(Thread& thread, const Step& step, uint32_t lanes);
-void run_send(Thread& thread, GroupState& group, const Step& step, uint32_t lanes);
-
-// send.cpp: checks the descriptors against the instruction, and adds the registers that they imply to the step's uses.
-void plan_send(Step& step, uint32_t descriptor, uint32_t extended);
-// data_port.cpp
-void access_data(GroupState& group, const DataMessage& data, const Message& message);
+uint32_t running_lanes(const Thread& thread, const Instruction& instruction);
 
 }  // namespace scoria::intel

@@ -9,14 +9,10 @@
 namespace scoria::intel {
 namespace {
 
-constexpr uint32_t keep_float_denormals = 1U << 7;
-constexpr uint32_t keep_half_denormals = 1U << 10;
-
+// The host flushes floats.
 uint32_t flush(const Conversion& conversion, uint32_t bits) {
-  if (conversion.type == Type::f) {
-    return (conversion.cr0 & keep_float_denormals) != 0 || (bits & 0x7f800000) != 0 ? bits : bits & 0x80000000;
-  }
-  return (conversion.cr0 & keep_half_denormals) != 0 || (bits & 0x7c00) != 0 ? bits : bits & 0x8000;
+  const bool is_kept = conversion.type == Type::f || (conversion.cr0 & keep_half_denormals) != 0;
+  return is_kept || (bits & 0x7c00) != 0 ? bits : bits & 0x8000;
 }
 
 double from_half(uint32_t bits) {

@@ -2,6 +2,7 @@
 // that are fixed in the hardware, whose entries hold runs of the full form's fields.
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "backend_intel/isa/bits.h"
 
@@ -116,6 +117,30 @@ uint64_t expand_immediate(uint64_t kept, unsigned type) {
   return type % 4 == 1 ? (value & 0xffff) * 0x10001 : value;
 }
 
+// Moves a part's fields from `rest` to `small`, and returns whether its table has them. Being templates, these compile
+// to a few shifts for each part.
+template <const auto& parts, size_t index>
+bool take_part(Bits& rest, Bits& small) {
+  static constexpr const Part& part = parts[index];
+  uint64_t value = 0;
+#pragma GCC unroll 8
+  for (const Field field : part.fields) {
+    value = value << field.width() | rest.get(field);
+    rest.set(field, 0);
+  }
+  if constexpr (!part.table.empty()) {
+    value = std::ranges::find(part.table, value) - part.table.begin();
+    if (value == part.table.size()) return false;
+  }
+  small.set(part.place, value);
+  return true;
+}
+
+template <const auto& parts, size_t... index>
+bool take_parts(Bits& rest, Bits& small, std::index_sequence<index...> /*unused*/) {
+  return (take_part<parts, index>(rest, small) && ...);
+}
+
 }  // namespace
 
 Bits expand_bits(uint64_t compacted, bool is_ternary) {
@@ -132,19 +157,21 @@ Bits expand_bits(uint64_t compacted, bool is_ternary) {
 }
 
 std::optional<uint64_t> compact_bits(const Bits& full, bool is_ternary) {
-  const auto type = is_ternary ? std::nullopt : immediate_type(full);
   Bits rest = full;
-  if (type) rest.set(full_immediate, 0);
   Bits small;
-  for (const Part& part : parts(is_ternary)) {
-    uint64_t value = 0;
-    for (const Field field : part.fields) value = value << field.width() | rest.get(field);
-    small.set(part.place, part.table.empty() ? value : std::ranges::find(part.table, value) - part.table.begin());
-  }
-  if (type) small.set(short_immediate, full.get(full_immediate) >> immediate_shift(*type));
   small.set(compacted_field, 1);
-  // This also catches a value that no table holds.
-  if (expand_bits(small.halves[0], is_ternary) != full) return std::nullopt;
+  const auto type = is_ternary ? std::nullopt : immediate_type(full);
+  const uint64_t kept =
+      type ? full.get(full_immediate) >> immediate_shift(*type) & bit_mask(short_immediate.width()) : 0;
+  if (type) {
+    if (static_cast<uint32_t>(expand_immediate(kept, *type)) != full.get(full_immediate)) return std::nullopt;
+    rest.set(full_immediate, 0);
+  }
+  const bool fits = is_ternary
+                        ? take_parts<ternary_parts>(rest, small, std::make_index_sequence<std::size(ternary_parts)>())
+                        : take_parts<basic_parts>(rest, small, std::make_index_sequence<std::size(basic_parts)>());
+  if (!fits || rest != Bits{}) return std::nullopt;
+  if (type) small.set(short_immediate, kept);
   return small.halves[0];
 }
 

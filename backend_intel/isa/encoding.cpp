@@ -9,23 +9,37 @@
 namespace scoria::intel {
 namespace {
 
-// The values of a field, by encoding.
-using Choices = std::span<const int>;
 constexpr int reserved = -1;
-constexpr int sizes[] = {1, 2, 4, 8, 16, 32};
-constexpr int widths[] = {1, 2, 4, 8, 16};
-constexpr int first_channels[] = {0, 4, 8, 12, 16, 20, 24, 28};
-constexpr int horizontal_strides[] = {0, 1, 2, 4};
-constexpr int vertical_strides[] = {
+
+// The values of a field by encoding, and the reverse.
+struct Choices {
+  std::array<int, 16> values{};
+  std::array<uint8_t, 256> codes{};  // Too large for any field, if the value has none.
+
+  constexpr Choices(std::initializer_list<int> list) {
+    values.fill(reserved);
+    codes.fill(UINT8_MAX);
+    std::ranges::copy(list, values.begin());
+    for (size_t code = 0; code < list.size(); ++code) {
+      if (values[code] != reserved) codes[values[code]] = code;
+    }
+  }
+};
+
+constexpr Choices sizes = {1, 2, 4, 8, 16, 32};
+constexpr Choices widths = {1, 2, 4, 8, 16};
+constexpr Choices first_channels = {0, 4, 8, 12, 16, 20, 24, 28};
+constexpr Choices horizontal_strides = {0, 1, 2, 4};
+constexpr Choices vertical_strides = {
     0,        1,        2,        4,        8,        16,       32,       reserved,
     reserved, reserved, reserved, reserved, reserved, reserved, reserved, Region::address_per_row};
-constexpr int ternary_vertical_strides[] = {0, 1, 4, 8};
-constexpr int ternary_destination_strides[] = {1, 2};
-constexpr int register_types[] = {0, 1, 2, reserved, 4, 5, 6, reserved, reserved, 9, 10};
-constexpr int immediate_types[] = {16, 1, 2, reserved, 20, 5, 6, reserved, 24, 9, 10};
-constexpr int predicates[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13};
-constexpr int conditions[] = {0, 1, 2, 3, 4, 5, 6, reserved, reserved, 9};
-constexpr int sfids[] = {reserved, reserved, 2, 3, reserved, 5, 6, 7, reserved, 9, 10, 11, 12};
+constexpr Choices ternary_vertical_strides = {0, 1, 4, 8};
+constexpr Choices ternary_destination_strides = {1, 2};
+constexpr Choices register_types = {0, 1, 2, reserved, 4, 5, 6, reserved, reserved, 9, 10};
+constexpr Choices immediate_types = {16, 1, 2, reserved, 20, 5, 6, reserved, 24, 9, 10};
+constexpr Choices predicates = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13};
+constexpr Choices conditions = {0, 1, 2, 3, 4, 5, 6, reserved, reserved, 9};
+constexpr Choices sfids = {reserved, reserved, 2, 3, reserved, 5, 6, 7, reserved, 9, 10, 11, 12};
 
 constexpr Field function_field{95, 92};
 
@@ -84,8 +98,8 @@ std::optional<Swsb> swsb_from(uint8_t byte, bool is_out_of_order) {
 }
 
 // Moves every field from `instruction` to `bits`, or the other way. `valid` tells whether all of them fitted.
+template <bool encoding>
 struct Codec {
-  bool encoding;
   Instruction instruction;
   Bits bits;
   bool valid = true;
@@ -94,7 +108,11 @@ struct Codec {
   uint64_t transfer(std::span<const Field> fields, uint64_t value) {
     if (encoding) {
       uint64_t rest = value;
-      for (size_t i = fields.size(); i-- > 0; rest >>= fields[i].width()) bits.set(fields[i], rest);
+#pragma GCC unroll 5
+      for (size_t i = fields.size(); i != 0; --i) {
+        bits.set(fields[i - 1], rest);
+        rest >>= fields[i - 1].width();
+      }
       valid &= rest == 0;
       return value;
     }
@@ -103,11 +121,11 @@ struct Codec {
     return value;
   }
 
-  int transfer_choice(std::span<const Field> fields, int value, Choices choices) {
-    const size_t index = transfer(fields, std::ranges::find(choices, value) - choices.begin());
-    if (index < choices.size() && choices[index] != reserved) return choices[index];
-    valid = false;
-    return value;
+  int transfer_choice(std::span<const Field> fields, int value, const Choices& choices) {
+    const size_t code = transfer(fields, choices.codes[value]);
+    if (encoding) return value;
+    valid &= choices.values[code] != reserved;
+    return valid ? choices.values[code] : value;
   }
 
   template <typename T>
@@ -116,7 +134,7 @@ struct Codec {
   }
 
   template <typename T>
-  void choice(Field place, T& value, Choices choices) {
+  void choice(Field place, T& value, const Choices& choices) {
     value = static_cast<T>(transfer_choice({&place, 1}, static_cast<int>(value), choices));
   }
 
@@ -169,7 +187,9 @@ struct Codec {
 
   void basic_operands(unsigned count) {
     register_operand(destination_layout, instruction.destination);
-    for (unsigned i = 0; i < count; ++i) {
+#pragma GCC unroll 2
+    for (unsigned i = 0; i < 2; ++i) {
+      if (i == count) break;
       const OperandLayout& layout = source_layouts[i];
       Operand& source = instruction.sources[i];
       if (immediate(layout, source)) {
@@ -195,6 +215,7 @@ struct Codec {
     choice(bit(48), instruction.destination.region.horizontal, ternary_destination_strides);
     direct_register(destination_layout.base, instruction.destination);
     valid &= instruction.destination.byte % 8 == 0;
+#pragma GCC unroll 3
     for (unsigned i = 0; i < 3; ++i) {
       const TernaryLayout& layout = ternary_layouts[i];
       Operand& source = instruction.sources[i];
@@ -285,9 +306,10 @@ struct Codec {
   }
 };
 
-Bits full_form(const Instruction& instruction) {
+// Inlined and unrolled, the codec's tables become constants.
+[[gnu::flatten]] Bits full_form(const Instruction& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
-  Codec codec{.encoding = true, .instruction = instruction};
+  Codec<true> codec{.instruction = instruction};
   codec.bits.set(opcode_field, opcode.code);
   if (opcode.has_function()) codec.bits.set(function_field, opcode.function);
   codec.all_fields();
@@ -295,10 +317,10 @@ Bits full_form(const Instruction& instruction) {
   return codec.bits;
 }
 
-std::optional<uint64_t> compacted_form(const Instruction& instruction) {
+std::optional<uint64_t> compacted_form(const Instruction& instruction, const Bits& full) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   if (!opcode.is_alu() && opcode.format != Format::sync) return std::nullopt;
-  return compact_bits(full_form(instruction), opcode.format == Format::ternary);
+  return compact_bits(full, opcode.format == Format::ternary);
 }
 
 }  // namespace
@@ -308,12 +330,20 @@ void encode(const Instruction& instruction, std::vector<uint64_t>& code) {
     for (const uint64_t half : full_form(instruction).halves) code.push_back(half);
     return;
   }
-  const std::optional<uint64_t> word = compacted_form(instruction);
+  const std::optional<uint64_t> word = compacted_form(instruction, full_form(instruction));
   if (!word) fail(ErrorKind::internal, "this {} has no compacted form", info(instruction.opcode).text);
   code.push_back(*word);
 }
 
-bool can_compact(const Instruction& instruction) { return compacted_form(instruction).has_value(); }
+void encode_shortest(const Instruction& instruction, std::vector<uint64_t>& code) {
+  const Bits full = full_form(instruction);
+  if (const std::optional<uint64_t> word = compacted_form(instruction, full)) return code.push_back(*word);
+  for (const uint64_t half : full.halves) code.push_back(half);
+}
+
+bool can_compact(const Instruction& instruction) {
+  return compacted_form(instruction, full_form(instruction)).has_value();
+}
 
 std::optional<Instruction> decode(std::span<const uint64_t> code) {
   if (code.empty()) return std::nullopt;
@@ -325,7 +355,7 @@ std::optional<Instruction> decode(std::span<const uint64_t> code) {
     if (compacted && !opcode.is_alu() && opcode.format != Format::sync) break;
     if (compacted) bits = expand_bits(code[0], opcode.format == Format::ternary);
     if (opcode.has_function() && opcode.function != bits.get(function_field)) continue;
-    Codec codec{.encoding = false, .instruction = {.opcode = opcode.opcode, .compacted = compacted}, .bits = bits};
+    Codec<false> codec{.instruction = {.opcode = opcode.opcode, .compacted = compacted}, .bits = bits};
     codec.all_fields();
     if (codec.valid) return codec.instruction;
   }

@@ -14,6 +14,9 @@ namespace scoria::intel {
 // broken_constraint().
 void encode(const Instruction& instruction, std::vector<uint64_t>& code);
 
+// The same, but compacted if it can be, whatever `compacted` says.
+void encode_shortest(const Instruction& instruction, std::vector<uint64_t>& code);
+
 // Whether `compacted` may be set. Branches never may, so sizes are known before their targets are.
 bool can_compact(const Instruction& instruction);
 

@@ -1,5 +1,7 @@
 #include "backend_amd/emulator/checks/paths.h"
 
+#include <set>
+
 #include "backend_amd/isa/printer.h"
 
 namespace scoria::amd::emulator {
@@ -33,31 +35,18 @@ void History::pass_through(const Flow& flow, const Block& block) {
   }
 }
 
-const Path& Paths::explore(const Path& from, unsigned edge, Path& spare) {
-  const uint32_t block = &from == &start_ ? 0 : flow_.blocks[from.block].next[edge];
-  Path next(block, from.history);
-  next.history.pass_through(flow_, flow_.blocks[block]);
-
-  const std::lock_guard lock(mutex_);
-  auto found = known_.find(next);
-  if (found == known_.end()) {
-    if (known_.size() >= 4096 + 16 * flow_.blocks.size()) {
-      spare.block = block;
-      spare.history = std::move(next.history);
-      return spare;
-    }
-    found = known_.emplace(block, std::move(next.history)).first;
-  }
-  if (&from != &spare) from.next[edge].store(&*found, std::memory_order_release);
-  return *found;
+Passed Paths::pass(const Path& from, unsigned edge) const {
+  Passed next{&from == &start() ? 0 : flow_.blocks[from.state.block].next[edge], from.state.history};
+  next.history.pass_through(flow_, flow_.blocks[next.block]);
+  return next;
 }
 
 void Paths::explore_all() {
   Path spare;
-  std::vector<const Path*> reached = {&follow(start_, 0, spare)};
+  std::vector<const Path*> reached = {&follow(start(), 0, spare)};
   std::set<const Path*> seen = {reached[0], &spare};
   for (size_t i = 0; i < reached.size(); ++i) {
-    const Opcode last = flow_.blocks[reached[i]->block].instructions.back().instruction.opcode;
+    const Opcode last = flow_.blocks[reached[i]->state.block].instructions.back().instruction.opcode;
     const unsigned edges = last == Opcode::s_endpgm ? 0 : info(last).has(trait::branches) ? 2 : 1;
     for (unsigned edge = 0; edge < edges; ++edge) {
       const Path* next = &follow(*reached[i], edge, spare);

@@ -1,55 +1,44 @@
-// Makes the checks of waits and hazards cost one pointer's load for each block that a wave runs.
-//
-// A History depends only on the path taken, and soon forgets most of it. So the histories of a program form a small
-// automaton, which is built as waves first take each of its edges. Only then are instructions checked.
+// Checks the waits and hazards of each path through a program, once.
 #pragma once
 
-#include <array>
-#include <atomic>
-#include <mutex>
-#include <set>
-
 #include "backend_amd/emulator/checks/history.h"
+#include "codegen/path_automaton.h"
 
 namespace scoria::amd::emulator {
 
 // A block that has passed the checks, and the history at its end.
-struct Path {
+struct Passed {
   uint32_t block = 0;
   History history;
-  mutable std::array<std::atomic<const Path*>, 2> next{};
 
-  Path() = default;
-  Path(uint32_t block_index, History at_end) : block(block_index), history(std::move(at_end)) {}
-  bool operator<(const Path& other) const {
+  bool operator<(const Passed& other) const {
     return block != other.block ? block < other.block : history < other.history;
   }
 };
 
+using Automaton = codegen::PathAutomaton<Passed, unsigned>;
+using Path = Automaton::Path;
+
 // Threads share it.
 class Paths {
  public:
-  explicit Paths(const Flow& flow) : flow_(flow) {}
+  explicit Paths(const Flow& flow) : flow_(flow), automaton_(flow.blocks.size()) {}
 
   // What comes before the entry block, on edge 0.
-  const Path& start() const { return start_; }
+  const Path& start() const { return automaton_.start(); }
 
-  // Throws a Fault if the next block breaks a rule. Once the automaton has reached its limit, a new state is not kept
-  // but returned in `spare`, which the wave owns.
+  // Throws a Fault if the next block breaks a rule. The wave owns `spare`.
   const Path& follow(const Path& from, unsigned edge, Path& spare) {
-    const Path* known = from.next[edge].load(std::memory_order_acquire);
-    return known ? *known : explore(from, edge, spare);
+    return automaton_.follow(from, edge, spare, [&] { return pass(from, edge); });
   }
 
   void explore_all();
 
  private:
-  const Path& explore(const Path& from, unsigned edge, Path& spare);
+  Passed pass(const Path& from, unsigned edge) const;
 
   const Flow& flow_;
-  Path start_;
-  std::mutex mutex_;
-  std::set<Path> known_;
+  Automaton automaton_;
 };
 
 }  // namespace scoria::amd::emulator

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backend_amd/emulator/units/floats.h"
+#include "backend_amd/emulator/units/lanes.h"
 #include "backend_amd/emulator/units/units.h"
+#include "codegen/vectors/floats.h"
 
 SCORIA_BEGIN_AVX2
 namespace scoria::amd::emulator {
@@ -23,16 +24,6 @@ F median(F a, F b, F c) {
 
 F fraction(F x, float below_one) { return _mm256_min_ps(splat_float(below_one), x - floor(x)); }
 I has_zero(F a, F b) { return (a == 0) | (b == 0); }
-
-// These saturate, and a NaN gives 0.
-I to_signed(F x) { return ((I)_mm256_cvttps_epi32(x) ^ (x >= 0x1p31F)) & ~is_nan(x); }
-W to_unsigned(F x) {
-  x = _mm256_max_ps(x, F{});
-  const W large = (W)_mm256_cvttps_epi32(x - 0x1p31F) | sign_bit;
-  return choose(x >= 0x1p31F, large, (W)_mm256_cvttps_epi32(x)) | (W)(x >= 0x1p32F);
-}
-W to_range(F x, float low, float high) { return (W)(to_signed(clamp(x, low, high)) & ~is_nan(x)); }
-F from_unsigned(W x) { return fma(to_floats((I)(x >> 16)), splat_float(65536), to_floats((I)(x & 0xffff))); }
 
 W pack(W low, W high) { return (low & 0xffff) | high << 16; }
 W to_unorm16(F x) { return to_range(round_even(x * 65535), 0, 65535); }
@@ -109,9 +100,9 @@ Handler float_handler(Opcode opcode) {
     // These flush f32 denormals in any mode.
     case v_rcp_f32: case v_rcp_iflag_f32: case v_rcp_f16: return lanewise([](F a) { return flush(1 / flush(a)); });
     case v_sqrt_f32: case v_sqrt_f16: return lanewise([](F a) { return (F)_mm256_sqrt_ps(flush(a)); });
-    case v_rsq_f32: case v_rsq_f16: return lanewise([](F a) { return reciprocal_root(a); });
-    case v_exp_f32: case v_exp_f16: return lanewise([](F a) { return exp2(a); });
-    case v_log_f32: case v_log_f16: return lanewise([](F a) { return log2(a); });
+    case v_rsq_f32: case v_rsq_f16: return lanewise([](F a) { return reciprocal_root(flush(a)); });
+    case v_exp_f32: case v_exp_f16: return lanewise([](F a) { return flush(exp2(a)); });
+    case v_log_f32: case v_log_f16: return lanewise([](F a) { return log2(flush(a)); });
 
     case v_sin_f32: case v_sin_f16: return lanewise([](F a) { return sine(a); });
     case v_cos_f32: case v_cos_f16: return lanewise([](F a) { return cosine(a); });

@@ -1,7 +1,8 @@
 // Conversion between registers and the data formats of buffers.
 
-#include "backend_amd/emulator/units/floats.h"
+#include "backend_amd/emulator/units/lanes.h"
 #include "backend_amd/emulator/units/transfer.h"
+#include "codegen/vectors/floats.h"
 
 SCORIA_BEGIN_AVX2
 namespace scoria::amd::emulator {

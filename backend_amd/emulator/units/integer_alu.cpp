@@ -26,36 +26,12 @@ W unsigned24(W x) { return x & 0xffffff; }
 W signed24(W x) { return (W)((I)(x << 8) >> 8); }
 W low_bits(W count) { return (splat(1) << (count & 31)) - 1; }
 
-// The high halves of the products of the even lanes and of the odd ones, put back in order.
-W interleave_high(__m256i even, __m256i odd) { return (W)_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xaa); }
-__m256i odd_lanes(W x) { return _mm256_srli_epi64((__m256i)x, 32); }
-W unsigned_high(W a, W b) {
-  return interleave_high(_mm256_mul_epu32((__m256i)a, (__m256i)b), _mm256_mul_epu32(odd_lanes(a), odd_lanes(b)));
-}
-W signed_high(W a, W b) {
-  return interleave_high(_mm256_mul_epi32((__m256i)a, (__m256i)b), _mm256_mul_epi32(odd_lanes(a), odd_lanes(b)));
-}
-
 W signed_field(I x, W offset, W width) {
   const W sign = (low_bits(width) + 1) >> 1;
   return (((W)(x >> (I)(offset & 31)) & low_bits(width)) ^ sign) - sign;
 }
 
 W align_bits(W high, W low, W shift) { return low >> shift | high << 1 << (31 - shift); }
-
-W count_bits(W x) {
-  x -= x >> 1 & 0x55555555;
-  x = (x & 0x33333333) + (x >> 2 & 0x33333333);
-  return ((x + (x >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
-}
-
-W reverse_bits(W x) {
-  x = (x >> 1 & 0x55555555) | (x & 0x55555555) << 1;
-  x = (x >> 2 & 0x33333333) | (x & 0x33333333) << 2;
-  x = (x >> 4 & 0x0f0f0f0f) | (x & 0x0f0f0f0f) << 4;
-  x = (x >> 8 & 0x00ff00ff) | (x & 0x00ff00ff) << 8;
-  return x >> 16 | x << 16;
-}
 
 WithCarry add(W a, W b, I carry) {
   const W sum = a + b - (W)carry;

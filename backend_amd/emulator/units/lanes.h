@@ -2,28 +2,18 @@
 // its sources are read: as vectors of eight lanes, or as one lane's 32 or 64 bits.
 #pragma once
 
-#include <immintrin.h>
-
 #include <bit>
 #include <cstring>
 #include <type_traits>
 #include <utility>
 
 #include "backend_amd/emulator/wave.h"
-#include "support/avx2.h"
-
-// g++ gives a lambda's conversion to a function pointer the baseline target, and warns of its ABI. None is called.
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wpsabi"
-#endif
+#include "codegen/vectors/words.h"
 
 SCORIA_BEGIN_AVX2
 namespace scoria::amd::emulator {
 
-// A cast between two of these keeps the bits. A comparison gives Ints that are all ones or all zeros.
-using Words [[gnu::vector_size(32)]] = uint32_t;
-using Ints [[gnu::vector_size(32)]] = int32_t;
-using Floats [[gnu::vector_size(32)]] = float;
+using namespace codegen::vectors;
 
 // A lane mask as a source: all ones or all zeros.
 struct Condition {
@@ -34,23 +24,6 @@ struct WithCarry {
   Words value;
   Ints carry;
 };
-
-inline Words load(const void* from) { return (Words)_mm256_loadu_si256(static_cast<const __m256i*>(from)); }
-inline void store(void* to, Words value) { _mm256_storeu_si256(static_cast<__m256i*>(to), (__m256i)value); }
-inline Words splat(uint32_t x) { return (Words)_mm256_set1_epi32(static_cast<int32_t>(x)); }
-inline Words lane_numbers() { return Words{0, 1, 2, 3, 4, 5, 6, 7}; }
-
-// Between the low eight bits of a lane mask and a comparison's form.
-inline Ints expand(uint64_t bits) {
-  const Words bit{1, 2, 4, 8, 16, 32, 64, 128};
-  return (splat(static_cast<uint32_t>(bits)) & bit) == bit;
-}
-inline uint64_t compress(Ints lanes) { return static_cast<uint32_t>(_mm256_movemask_ps((__m256)lanes)); }
-
-template <typename Vector>
-Vector choose(Ints condition, Vector if_set, Vector if_clear) {
-  return (Vector)_mm256_blendv_ps((__m256)if_clear, (__m256)if_set, (__m256)condition);
-}
 
 inline void store_lanes(uint32_t* to, Words value, uint64_t lanes) {
   store(to, (lanes & 0xff) == 0xff ? value : choose(expand(lanes), value, load(to)));

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "tests/backend_intel/emulator/machine.h"
 
@@ -136,17 +137,66 @@ TEST_CASE("a stateless block message adds the thread's scratch offset") {
   CHECK(machine.row(10) == machine.row(1));
 }
 
-TEST_CASE("the sampler, the URB and the render cache get their messages") {
+TEST_CASE("a scratch message has its offset in the descriptor, and without (W) moves only the enabled lanes") {
+  Machine machine;
+  machine.environment.general_state_base -= 1024;
+  machine.dispatch_mask = 0x0f;
+  machine.run(R"(
+    (W) mov (1|M0) r0.5<1>:ud 0x400:ud
+    send.dc0 (8|M0) null r0 r1 0x40 0x020F0002 {@1,$0}
+    (W) send.dc0 (8|M0) r10 r0 null 0 0x022D1001 {$1})");
+  CHECK(machine.data[19] == 3);
+  CHECK(machine.row(11) == Row{0, 1, 2, 3, 0, 0, 0, 0});
+}
+
+TEST_CASE("a bindless surface is named in a0, anew each time") {
+  Machine machine;
+  std::iota(machine.data.begin(), machine.data.end(), 0);
+  machine.run(R"(
+    (W) mov (1|M0) a0.2<1>:ud 0xa000:ud
+    AGAIN:
+    sync.allwr null
+    mov (8|M0) r11.0<1>:d r10.0<8;8,1>:d
+    send.dc1 (8|M0) r10 r2 null a0.2 0x02106EFC {@1,$0}
+    (W) add (1|M0) a0.2<1>:ud a0.2<0;1,0>:ud 0x10000:ud
+    (W) cmp (1|M0) (lt)f0.0 null<1>:ud a0.2<0;1,0>:ud 0x20000:ud
+    (W&f0.0) jmpi AGAIN)");
+  CHECK(machine.row(11) == Row{10, 11, 12, 13, 14, 15, 16, 17});
+  CHECK(machine.row(10) == Row{26, 27, 28, 29, 30, 31, 0, 0});
+}
+
+TEST_CASE("blocks and 64-bit atomics take long addresses") {
+  Machine machine;
+  std::iota(machine.data.begin(), machine.data.end(), UINT32_MAX - 1);
+  machine.dispatch_mask = 0x05;
+  machine.run(R"(
+    (W) mov (2|M0) r5.0<1>:ud r3.2<1;1,0>:ud
+    (W) send.dc1 (8|M0) r10 r5 null 0 0x021D0AFF {@1,$0}
+    (W) mov (16|M0) r6.0<1>:ud 2:ud
+    send.dc1 (8|M0) r12 r3 r6 0x80 0x0424B7FF {@1,$1}
+    (W) send.dc1 (8|M0) null r3 r1 0x40 0x020D40FF {$2})");
+  CHECK(machine.row(10) == Row{UINT32_MAX, 0, 1, 2, 3, 4, 5, 6});
+  CHECK(machine.row(12) == Row{UINT32_MAX - 1, UINT32_MAX, 0xcdcdcdcd, 0xcdcdcdcd, 0, 1, 0xcdcdcdcd, 0xcdcdcdcd});
+  CHECK(std::vector(machine.data.begin(), machine.data.begin() + 5) == std::vector<uint32_t>{0, 1, 2, 3, 2});
+  machine.data[0] = UINT32_MAX;
+  machine.run("(W) mov (16|M0) r6.0<1>:ud 2:ud\n send.dc1 (8|M0) null r3 r6 0x80 0x040497FF {@1,$1}");
+  CHECK(std::vector(machine.data.begin(), machine.data.begin() + 5) == std::vector<uint32_t>{1, 4, 4, 5, 2});
+}
+
+TEST_CASE("the sampler, the interpolator, the URB and the render cache get their messages") {
   Machine machine;
   Recorder sampler;
+  Recorder interpolator;
   Recorder urb;
   Recorder render_cache;
   machine.environment.sampler = &sampler;
+  machine.environment.interpolator = &interpolator;
   machine.environment.urb = &urb;
   machine.environment.render_cache = &render_cache;
   machine.dispatch_mask = 0x3c;
   machine.run(R"(
     send.smpl (8|M0) r112 r2 r1 0x40 0x02420001 {$0}
+    send.pixi (8|M0) r10 r0 null 0 0x02202000 {$2}
     send.urb (4|M4) null r0 null 0 0x02080007 {$1}
     sync.nop null {$0.dst}
     sendc.rc (8|M0) null r112 null 0 0x08031400 {EOT})");
@@ -155,6 +205,7 @@ TEST_CASE("the sampler, the URB and the render cache get their messages") {
   CHECK(sampler.payload[15] == 7);
   CHECK(sampler.last.descriptor == 0x02420001);
   CHECK(sampler.last.enabled == 0x3c);
+  CHECK(interpolator.last.response.size() == 16);
   CHECK(urb.last.first_channel == 4);
   CHECK(urb.last.enabled == 3);
   CHECK(render_cache.last.end_of_thread);

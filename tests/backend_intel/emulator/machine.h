@@ -7,13 +7,15 @@
 #include <vector>
 
 #include "backend_intel/emulator/emulator.h"
+#include "backend_intel/isa/messages.h"
 #include "tests/backend_intel/iga.h"
 #include "tests/outside/memory.h"
 
 namespace scoria::intel {
 
 // A thread starts with its lanes' numbers in r1, their offsets as dwords in r2, and the 64-bit addresses of the first
-// dwords of `data` in r3 and r4. r0 is 0, but for the thread's number in r0.1. Binding 0 is the first half of `data`.
+// dwords of `data` in r3 and r4. r0 is 0, but for the thread's number in r0.1. Binding 0 is the first half of `data`,
+// and bindless surface N is its dwords from N on.
 class Machine : private Surfaces {
  public:
   using Row = std::array<uint32_t, 8>;
@@ -55,7 +57,9 @@ class Machine : private Surfaces {
   }
 
  private:
-  Allocation buffer(uint8_t binding, uint32_t /*extended_descriptor*/) const override {
+  Allocation buffer(uint8_t binding, uint32_t extended_descriptor) const override {
+    const uint32_t first = extended_descriptor >> 12;
+    if (binding == binding::bindless) return {reinterpret_cast<uintptr_t>(&data.at(first)), 4 * (data.size() - first)};
     if (binding != 0) fail(ErrorKind::invalid_input, "binding {} is empty", binding);
     return {reinterpret_cast<uintptr_t>(data.data()), 64};
   }

@@ -77,6 +77,7 @@ TEST_CASE("control flow that loses channels is a fault") {
   CHECK_THROWS_WITH_AS(Machine().run(code), "test at offset 0x0, (W) jmpi 8: no instruction starts at its target",
                        Fault);
   check_rule(Rule::control_flow, "no while", "A:\n break (8|M0) B [[C||B]]\n B:\n while (8|M0) A\n C:");
+  check_rule(Rule::control_flow, "wait behind", "A:\n nop\n halt (8|M0) B [[A||B]]\n B:");
   check_rule(Rule::control_flow, "goes backward", "goto[[.b||]] (8|M0) A A\n A:\n join (8|M0) B\n B:");
 }
 
@@ -133,6 +134,18 @@ TEST_CASE("a missing or short distance is a fault") {
   check_rule(Rule::missing_distance, "with r10", write + "[[||sync.nop null {@1}]]\n" + load);
   check_rule(Rule::missing_distance, "with r10", read + "\n[[||sync.nop null {@1}]]\n" + load);
   check_rule(Rule::missing_distance, "needs @3", write + "[[nop||(W) jmpi READ]]\n nop\n READ:\n" + read);
+}
+
+TEST_CASE("marks are checked on each path, and for the registers that a0 names at the time") {
+  // Only the second thread loads.
+  check_rule(Rule::token_destination, "needs $3.dst",
+             "cmp (1|M0) (eq)f0.0 null<1>:d r0.1<0;1,0>:d 0:d\n (W&f0.0) jmpi READ\n" + load +
+                 "READ:\n mov (8|M0) r11.0<1>:d r10.0<8;8,1>:d [[||{$3.dst}]]",
+             2);
+  // Only the second thread reads r10.
+  check_rule(Rule::token_destination, "needs $3.dst",
+             load + "mul (1|M0) a0.0<1>:uw r0.2<0;1,0>:uw [[320||32]]:uw\n mov (8|M0) r11.0<1>:d r[a0.0]<8;8,1>:d {@1}",
+             2);
 }
 
 TEST_CASE("a missing or wrong token is a fault") {

@@ -140,6 +140,11 @@ TEST_CASE("iga64 agrees both ways on random instructions of every opcode, and de
       const Instruction instruction = generator.valid(opcode);
       encode(instruction, code);
       CHECK_MESSAGE((decode(std::span(code).last(2)) == instruction), to_text(instruction));
+      std::vector<uint64_t> shortest;
+      encode_shortest(instruction, shortest);
+      Instruction expected = instruction;
+      expected.compacted = shortest.size() == 1;
+      CHECK_MESSAGE((decode(shortest) == expected), to_text(instruction));
     }
   }
   check_with_iga(code);
@@ -167,6 +172,9 @@ TEST_CASE("iga64 agrees on the entries of the compaction tables") {
 TEST_CASE("an instruction is compacted only if nothing is lost") {
   Instruction add = *decode(iga_assemble("add (8|M0) r1.0<1>:d r2.0<8;8,1>:d -2048:w"));
   CHECK(can_compact(add));
+  std::vector<uint64_t> shortest;
+  encode_shortest(add, shortest);
+  CHECK(shortest == iga_assemble("add (8|M0) r1.0<1>:d r2.0<8;8,1>:d -2048:w {Compacted}"));
   add.sources[1].immediate = 2048;
   CHECK(!can_compact(add));
   add.compacted = true;

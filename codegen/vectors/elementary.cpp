@@ -1,11 +1,12 @@
 // The transcendentals, in double precision. Exponential, logarithm and sine go by their Taylor series.
+#include <array>
 #include <cmath>
 #include <numbers>
 
-#include "backend_amd/emulator/units/floats.h"
+#include "codegen/vectors/floats.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd::emulator {
+namespace scoria::codegen::vectors {
 namespace {
 
 using Doubles = __m256d;
@@ -51,12 +52,22 @@ Floats small_sine(Floats x, Floats y) {
   return in_doubles(x, y, [](Doubles a, Doubles b) { return (a - b) * evaluate(sine_series, (a - b) * (a - b)); });
 }
 
+Floats shifted_sine(Floats radians, float turns) {
+  return in_doubles(radians, splat_float(turns), [](Doubles a, Doubles shift) {
+    const Doubles angle = a * (std::numbers::inv_pi / 2) + shift;
+    const Doubles halves = _mm256_round_pd(angle + angle, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+    const Doubles sign = 1.0 - 2.0 * (halves - 2.0 * _mm256_floor_pd(halves * 0.5));
+    const Doubles rest = angle - halves * 0.5;
+    return sign * rest * evaluate(sine_series, rest * rest);
+  });
+}
+
 Floats power_of_two(Ints exponent) { return (Floats)((Words)(exponent + 127) << 23); }
 
 }  // namespace
 
 Floats reciprocal_root(Floats x) {
-  return in_doubles(flush(x), splat_float(1), [](Doubles a, Doubles one) { return one / _mm256_sqrt_pd(a); });
+  return in_doubles(x, splat_float(1), [](Doubles a, Doubles one) { return one / _mm256_sqrt_pd(a); });
 }
 
 Floats exp2(Floats x) {
@@ -64,16 +75,16 @@ Floats exp2(Floats x) {
   const Floats whole = round_even(limited);
   const Floats scaled = in_doubles(limited, whole, [](Doubles a, Doubles b) { return evaluate(exp2_series, a - b); });
   const Ints exponent = (Ints)_mm256_cvtps_epi32(whole);
-  return choose(is_nan(x), x + x,
-                flush(scaled * power_of_two(exponent >> 1) * power_of_two(exponent - (exponent >> 1))));
+  return choose(is_nan(x), x + x, scaled * power_of_two(exponent >> 1) * power_of_two(exponent - (exponent >> 1)));
 }
 
 Floats log2(Floats x) {
-  x = flush(x);
+  const Ints is_denormal = x < 0x1p-126F;
+  x = choose(is_denormal, x * 0x1p32F, x);
   constexpr uint32_t sqrt_half = 0x3f3504f3;
   const Ints exponent = (Ints)((Words)x - sqrt_half) >> 23;
   const Floats mantissa = (Floats)((Words)x - ((Words)exponent << 23));
-  const Floats result = in_doubles(mantissa, to_floats(exponent), [](Doubles m, Doubles e) {
+  const Floats result = in_doubles(mantissa, to_floats(exponent - (is_denormal & 32)), [](Doubles m, Doubles e) {
     const Doubles s = (m - 1.0) / (m + 1.0);
     return e + s * evaluate(log2_series, s * s);
   });
@@ -90,5 +101,8 @@ Floats sine(Floats turns) {
 
 Floats cosine(Floats turns) { return small_sine(splat_float(0.25F), abs(turns - round_even(turns))); }
 
-}  // namespace scoria::amd::emulator
+Floats sine_of_radians(Floats x) { return choose(x == 0, x, shifted_sine(x, 0)); }
+Floats cosine_of_radians(Floats x) { return shifted_sine(x, 0.25F); }
+
+}  // namespace scoria::codegen::vectors
 SCORIA_END_AVX2

@@ -1,10 +1,10 @@
-// Floating-point operations on eight lanes, as the hardware defines them.
+// Floating-point operations on eight lanes, as GPUs define them.
 #pragma once
 
-#include "backend_amd/emulator/units/lanes.h"
+#include "codegen/vectors/words.h"
 
 SCORIA_BEGIN_AVX2
-namespace scoria::amd::emulator {
+namespace scoria::codegen::vectors {
 
 inline constexpr uint32_t sign_bit = 0x80000000;
 
@@ -24,6 +24,18 @@ inline Floats flush(Floats x, float least = 0x1p-126F) {
   return choose(abs(x) < least, (Floats)((Words)x & sign_bit), x);
 }
 
+// These saturate, and a NaN gives 0.
+inline Ints to_signed(Floats x) { return ((Ints)_mm256_cvttps_epi32(x) ^ (x >= 0x1p31F)) & ~is_nan(x); }
+inline Words to_unsigned(Floats x) {
+  x = _mm256_max_ps(x, Floats{});
+  const Words large = (Words)_mm256_cvttps_epi32(x - 0x1p31F) | sign_bit;
+  return choose(x >= 0x1p31F, large, (Words)_mm256_cvttps_epi32(x)) | (Words)(x >= 0x1p32F);
+}
+inline Words to_range(Floats x, float low, float high) { return (Words)(to_signed(clamp(x, low, high)) & ~is_nan(x)); }
+inline Floats from_unsigned(Words x) {
+  return fma(to_floats((Ints)(x >> 16)), splat_float(65536), to_floats((Ints)(x & 0xffff)));
+}
+
 // The half is in each lane's low 16 bits.
 inline Floats from_half(Words x) {
   x &= 0xffff;
@@ -34,13 +46,15 @@ Words to_half(Floats x) {
   return (Words)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(x, rounding));
 }
 
-// The hardware's are within 1 ULP, and these are closer. They call no libm, so that every host gives the same bits.
-// The angles are in turns.
+// These are within 1 ULP, which is as close as a GPU's. They call no libm, so that every host gives the same bits.
 Floats reciprocal_root(Floats x);
 Floats exp2(Floats x);
 Floats log2(Floats x);
 Floats sine(Floats turns);
 Floats cosine(Floats turns);
+// Far from zero, it is the absolute error that stays small.
+Floats sine_of_radians(Floats x);
+Floats cosine_of_radians(Floats x);
 
-}  // namespace scoria::amd::emulator
+}  // namespace scoria::codegen::vectors
 SCORIA_END_AVX2
