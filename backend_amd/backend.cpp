@@ -1,16 +1,17 @@
 #include "backend_amd/backend.h"
 
-#include <cstring>
-
 #include "backend_amd/compiler/compile.h"
 #include "backend_amd/device/image_layout.h"
 #include "backend_amd/device/launch.h"
 #include "backend_amd/isa/encoding.h"
 #include "backend_amd/isa/printer.h"
+#include "codegen/descriptor_field.h"
 #include "codegen/host_processor.h"
 
 namespace scoria::amd {
 namespace {
+
+using codegen::write_words;
 
 class Shader final : public codegen::EmulatedShader {
  public:
@@ -26,9 +27,6 @@ class Shader final : public codegen::EmulatedShader {
   void run(const codegen::DispatchState& state, const codegen::WorkgroupRow& row, std::byte*) const override {
     run_workgroups(loaded_, local_ids_, state, row);
   }
-  void call(const codegen::DispatchState*, const void*, std::byte*) const override {
-    fail(ErrorKind::internal, "the host cannot call gfx1100 code");
-  }
   void shade_vertices(const codegen::DispatchState& state, const codegen::VertexBatch& batch,
                       std::byte* scratch) const override {
     amd::shade_vertices(loaded_, state, batch, scratch);
@@ -43,11 +41,6 @@ class Shader final : public codegen::EmulatedShader {
   LoadedShader loaded_;
   std::vector<uint32_t> local_ids_;
 };
-
-template <typename Words>
-void write_words(std::byte* destination, const Words& words) {
-  std::memcpy(destination, words.data(), sizeof words);
-}
 
 class AmdBackend final : public codegen::Backend, codegen::EmulatedTarget {
  public:
@@ -90,7 +83,8 @@ class AmdBackend final : public codegen::Backend, codegen::EmulatedTarget {
     static constexpr codegen::EmulationInfo facts = {
         .image_alignment = image_alignment,
         .border_slots = border_color_slots,
-        .vertex_fetch = {vertex_buffer_table << ir::handle_table_shift, root_word(offsetof(Root, vertex_strides))}};
+        .vertex_fetch = codegen::ShaderVertexFetch{vertex_buffer_table << ir::handle_table_shift,
+                                                   root_word(offsetof(Root, vertex_strides))}};
     return facts;
   }
   codegen::PlaneLayout lay_out(const codegen::ImageShape& shape) const override {

@@ -32,6 +32,9 @@ namespace scoria::intel {
 //  - With any handle, by its place: Root::tables[its table] + its offset. A surface takes binding::bindless, and
 //    place << bindless_surface_shift in the extended descriptor. A sampler takes the index 0, and
 //    place + sampler_state_offset in the header's dword 3.
+//
+// A 64-bit atomic takes only an address. For that, a shader reads the descriptor itself through Root::table_addresses.
+inline constexpr uint32_t surface_address_offset = 32;
 inline constexpr uint32_t buffer_descriptor_bytes = 64;
 inline constexpr uint32_t texture_descriptor_bytes = 128;
 inline constexpr uint32_t sampler_state_offset = 64;
@@ -53,6 +56,8 @@ struct Root {
   uint32_t base_instance;
   uint32_t draw_index;
   uint32_t view_index;
+  std::array<std::array<float, 2>, 4> sample_positions;  // In the pixel. With one sample, all are the centre.
+  std::array<uint64_t, ir::descriptor_table_count> table_addresses;
 };
 
 // The number of a word of the Root, as in root_word(offsetof(Root, draw_index)).

@@ -33,6 +33,13 @@ struct TargetInfo {
   uint32_t buffer_descriptor_size = 0;   // A power of two, and also its alignment. All zeros is a null descriptor.
   uint32_t texture_descriptor_size = 0;  // The same, for an image view, a sampler, both, or a buffer view.
   ir::LoweringOptions lowering;
+
+  // What a GPU may have less of.
+  bool has_shared_int64_atomics = true;
+  uint32_t max_descriptors = 1 << 20;  // Of each type, in a set or a pipeline layout.
+  uint32_t max_workgroup_subgroups = UINT32_MAX;
+  // If set, an interpolation offset is a signed number of this many bits.
+  std::optional<uint32_t> interpolation_offset_bits = {};
 };
 
 class Backend {

@@ -7,12 +7,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 namespace scoria::codegen {
 
 struct TextureHeader;
 
 inline constexpr uint32_t max_image_levels = 15;
+
+constexpr uint32_t level_size(uint32_t size, uint32_t level) { return size >> level == 0 ? 1 : size >> level; }
+
+constexpr uint32_t block_side_of(VkFormat format) {
+  return format >= VK_FORMAT_BC1_RGB_UNORM_BLOCK && format <= VK_FORMAT_BC7_SRGB_BLOCK ? 4 : 1;
+}
 
 // One plane of an image.
 struct ImageShape {
@@ -46,6 +53,11 @@ using Swizzles = std::array<VkComponentSwizzle, 4>;
 inline constexpr Swizzles no_swizzles = {VK_COMPONENT_SWIZZLE_R, VK_COMPONENT_SWIZZLE_G, VK_COMPONENT_SWIZZLE_B,
                                          VK_COMPONENT_SWIZZLE_A};
 
+// A GPU's format has `channels`: for each of red, green, blue and alpha, the hardware's letter for it, or 0 or 1.
+char channel_of(VkComponentSwizzle swizzle, std::string_view channels);
+// The reverse. Throws Error if the format has no such channel.
+VkComponentSwizzle swizzle_of(char channel, std::string_view channels);
+
 // A buffer view has no type, and its shape is one row.
 struct ViewDescription {
   const TextureHeader* texture = nullptr;  // For shaders that run on the host.
@@ -58,7 +70,13 @@ struct ViewDescription {
   uint32_t level_count = 1;
   uint32_t first_layer = 0;
   uint32_t layer_count = 1;
+
+  // If it sees compressed blocks as texels, this makes it a view of an image that is just its level.
+  void see_blocks_as_texels(const PlaneLayout& plane);
 };
+
+// A max_lod that tells minifying from magnifying, and still rounds to the first level.
+inline constexpr float first_level_only = 0.25F;
 
 struct SamplerDescription {
   const void* sampler = nullptr;  // For shaders that run on the host.

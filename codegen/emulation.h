@@ -4,6 +4,7 @@
 // fixed_function/stages/unfused.h). The engine does that work, and hands the shaders their invocations.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,6 +13,7 @@
 #include "codegen/descriptions.h"
 #include "codegen/executable.h"
 #include "ir/fragment_rows.h"
+#include "support/error.h"
 
 namespace scoria::codegen {
 
@@ -55,8 +57,14 @@ struct VertexBinding {
   uint32_t stride = 0;
 };
 
+// The four components of an attribute, for each of a few vertices.
+inline constexpr uint32_t fetched_vertices = 8;
+using AttributeRows = std::array<std::array<uint32_t, fetched_vertices>, 4>;
+
 struct VertexBatch {
-  std::span<const VertexBinding> bindings;
+  std::span<const VertexBinding> bindings;  // For a shader that fetches its own attributes.
+  // For one that does not. `first` is a multiple of fetched_vertices.
+  std::function<void(uint32_t location, uint32_t first, AttributeRows& rows)> fetch = {};
   // For each vertex, with their bases.
   std::span<const uint32_t> vertex_indices;
   std::span<const uint32_t> instance_indices;
@@ -84,6 +92,12 @@ struct FragmentQuad {
   uint32_t primitive_id = 0;
   uint32_t layer = 0;
   uint32_t viewport = 0;
+
+  // A bit for each that is covered.
+  uint32_t samples_of(uint32_t lane) const {
+    const uint32_t spread = coverage >> lane & 0x1111;
+    return (spread | spread >> 3 | spread >> 6 | spread >> 9) & 0xf;
+  }
 };
 
 struct FragmentWave {
@@ -91,6 +105,12 @@ struct FragmentWave {
   std::optional<uint32_t> sample;       // The one to shade, if the shader runs for each.
   const ir::InputRows* inputs = nullptr;
   ir::OutputRows* outputs = nullptr;
+
+  // A bit for each of a quad's four that is no helper.
+  uint32_t covered_lanes(size_t quad) const {
+    const uint32_t all = quads[quad].coverage;
+    return (sample ? all >> 4 * *sample : all | all >> 4 | all >> 8 | all >> 12) & 0xf;
+  }
 };
 
 // What the waves of a draw share.
@@ -104,11 +124,19 @@ class FragmentLauncher {
  public:
   virtual ~FragmentLauncher() = default;
   virtual void shade(const FragmentWave& wave) = 0;
+
+  // It lives in the caller's scratch memory.
+  static void* operator new(size_t /*size*/, std::byte* scratch) { return scratch; }
+  static void operator delete(void* /*scratch*/) {}
 };
 
 // Its members throw Error when the code breaks a rule of the hardware, or is of another stage.
 class EmulatedShader : public Executable {
  public:
+  void call(const DispatchState*, const void*, std::byte*) const final {
+    fail(ErrorKind::internal, "the host cannot call a GPU's code");
+  }
+  // The most that FragmentLauncher::shade takes: a multiple of 16.
   virtual uint32_t wave_lanes() const = 0;
   virtual void shade_vertices(const DispatchState& state, const VertexBatch& batch, std::byte* scratch) const = 0;
   // A bit for each ir::input_row that a fragment shader needs.
@@ -127,8 +155,8 @@ struct ShaderVertexFetch {
 
 struct EmulationInfo {
   uint32_t image_alignment = 0;
-  uint32_t border_slots = 0;  // For custom colours.
-  ShaderVertexFetch vertex_fetch;
+  uint32_t border_slots = 0;                           // For custom colours.
+  std::optional<ShaderVertexFetch> vertex_fetch = {};  // Without it, VertexBatch::fetch is used.
 };
 
 class EmulatedTarget {

@@ -107,11 +107,13 @@ void leave_unfused(ir::Shader& shader, const GraphicsState& state, uint32_t vary
   }
   runner.run("settle_vertex_outputs", shader,
              [&] { return fixed_function::settle_vertex_outputs(shader, varying_rows, interface); });
-  const codegen::TargetInfo& target = backend.info();
-  const auto [first_handle, first_stride] = backend.emulation()->emulation_info().vertex_fetch;
-  const fixed_function::VertexBuffers buffers = {first_handle, target.buffer_descriptor_size, first_stride};
-  runner.run("lower_vertex_fetch", shader,
-             [&] { return fixed_function::lower_vertex_fetch(shader, state.vertex, buffers, target.lowering); });
+  if (const auto& fetch = backend.emulation()->emulation_info().vertex_fetch) {
+    const codegen::TargetInfo& target = backend.info();
+    const fixed_function::VertexBuffers buffers = {fetch->first_handle, target.buffer_descriptor_size,
+                                                   fetch->first_stride};
+    runner.run("lower_vertex_fetch", shader,
+               [&] { return fixed_function::lower_vertex_fetch(shader, state.vertex, buffers, target.lowering); });
+  }
   RUN(remove_dead_code, ir::get_entrypoint(shader));
 }
 

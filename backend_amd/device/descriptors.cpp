@@ -8,28 +8,16 @@
 
 #include "backend_amd/device/image_formats.h"
 #include "backend_amd/device/image_layout.h"
+#include "codegen/descriptor_field.h"
 #include "support/bits.h"
 #include "support/error.h"
 
 namespace scoria::amd {
 namespace {
 
-// It may run on into the next word.
-struct Field {
-  unsigned word;
-  unsigned shift;
-  unsigned bits;
-
-  uint64_t of(std::span<const uint32_t> words) const {
-    const uint64_t next = shift + bits > 32 ? words[word + 1] : 0;
-    return (next << 32 | words[word]) >> shift & bit_mask(bits);
-  }
-  void put(std::span<uint32_t> words, uint64_t value) const {
-    const uint64_t placed = (value & bit_mask(bits)) << shift;
-    words[word] |= static_cast<uint32_t>(placed);
-    if (shift + bits > 32) words[word + 1] |= placed >> 32;
-  }
-};
+using codegen::Field;
+using codegen::fixed_lod;
+using codegen::real_lod;
 
 // In buffers and images alike.
 constexpr Field dst_sel(unsigned component) { return {3, 3 * component, 3}; }
@@ -59,7 +47,6 @@ constexpr Field max_aniso_ratio = {0, 9, 3}, depth_compare_func = {0, 12, 3}, fo
                 border_color_ptr = {3, 18, 12}, border_color_type = {3, 30, 2};
 constexpr std::array<uint32_t, 5> clamps = {0, 1, 2, 6, 3};  // By VkSamplerAddressMode.
 constexpr uint32_t anisotropic_filter = 2;
-constexpr float lod_scale = 256;
 enum Border : uint8_t { transparent_black, opaque_black, opaque_white, from_table };
 }  // namespace sampler
 
@@ -70,19 +57,8 @@ const ImageFormat& format_of(VkFormat id) {
 
 void put_swizzles(std::span<uint32_t> words, const ImageFormat& format, const codegen::Swizzles& swizzles) {
   for (unsigned i = 0; i < swizzles.size(); ++i) {
-    const char source = swizzles[i] == VK_COMPONENT_SWIZZLE_ZERO ? '0'
-                        : swizzles[i] == VK_COMPONENT_SWIZZLE_ONE
-                            ? '1'
-                            : format.channels[swizzles[i] - VK_COMPONENT_SWIZZLE_R];
-    dst_sel(i).put(words, selections.find(source));
+    dst_sel(i).put(words, selections.find(codegen::channel_of(swizzles[i], format.channels)));
   }
-}
-
-VkComponentSwizzle swizzle_of(char source, const ImageFormat& format) {
-  if (source == '0' || source == '1') return source == '0' ? VK_COMPONENT_SWIZZLE_ZERO : VK_COMPONENT_SWIZZLE_ONE;
-  const size_t channel = format.channels.find(source);
-  if (channel == std::string_view::npos) fail(ErrorKind::invalid_input, "the image selects a channel that it lacks");
-  return codegen::no_swizzles[channel];
 }
 
 BufferDescriptor encode_buffer(const std::byte* address, uint32_t stride, uint32_t records, const ImageFormat& format) {
@@ -108,19 +84,12 @@ image::Type type_of(VkImageViewType type, uint32_t samples) {
 
 ImageDescriptor encode_image(codegen::ViewDescription view) {
   const ImageFormat& format = format_of(view.format);
-  codegen::ImageShape& shape = view.shape;
+  const codegen::ImageShape& shape = view.shape;
   const Tiling tiling = tiling_of(shape);
-  const codegen::LevelLayout first = lay_out_image(shape, tiling).levels[view.first_level];
-  view.address += view.first_layer * first.layer_pitch;
-  // A level whose blocks are seen as texels is described as an image of its own.
-  if (format.block_side() != shape.block_side) {
-    const auto blocks = [&](uint32_t size) { return divide_up(level_size(size, view.first_level), shape.block_side); };
-    shape.extent = {blocks(shape.extent.width), blocks(shape.extent.height),
-                    level_size(shape.extent.depth, view.first_level)};
-    view.address += first.offset;
-    view.first_level = 0;
-    view.level_count = shape.levels = 1;
-  }
+  const codegen::PlaneLayout plane = lay_out_image(shape, tiling);
+  const uint64_t layer_pitch = plane.levels[0].layer_pitch;
+  view.address += view.first_layer * layer_pitch;
+  view.see_blocks_as_texels(plane);
 
   ImageDescriptor words = {};
   const image::Type type = type_of(*view.type, shape.samples);
@@ -138,7 +107,7 @@ ImageDescriptor encode_image(codegen::ViewDescription view) {
   image::max_mip.put(words, shape.samples > 1 ? sample_bits : shape.levels - 1);
   if (tiling == Tiling::modelled) {
     image::sw_mode.put(words, image::sw_64kb_r_x);
-    image::layer_pitch.put(words, first.layer_pitch / image_alignment);
+    image::layer_pitch.put(words, layer_pitch / image_alignment);
   }
   return words;
 }
@@ -147,10 +116,6 @@ std::array<uint32_t, 4> standard_border(uint32_t type, bool for_integers) {
   const uint32_t one = for_integers ? 1 : std::bit_cast<uint32_t>(1.0F);
   const uint32_t color = type == sampler::opaque_white ? one : 0;
   return {color, color, color, type == sampler::transparent_black ? 0 : one};
-}
-
-uint64_t fixed_lod(float lod, float low, float high) {
-  return static_cast<int64_t>(std::fmin(std::fmax(lod, low), high) * sampler::lod_scale);
 }
 
 }  // namespace
@@ -234,7 +199,7 @@ std::optional<DecodedImage> decode_image(const ImageDescriptor& words) {
   const codegen::ImageShape shape = {.extent = {get(image::width) + 1, get(image::height) + 1, 1},
                                      .levels = has_samples ? 1 : get(image::max_mip) + 1,
                                      .samples = has_samples ? 1U << get(image::last_level) : 1,
-                                     .block_side = format->block_side(),
+                                     .block_side = codegen::block_side_of(format->id),
                                      .block_bytes = format->bytes};
   if (first_level > last_level || last_level >= shape.levels || shape.levels > codegen::max_image_levels ||
       first_layer > get(image::depth)) {
@@ -250,7 +215,8 @@ std::optional<DecodedImage> decode_image(const ImageDescriptor& words) {
   DecodedImage decoded = {
       .view = {.format = format->id, .samples = shape.samples, .level_count = last_level - first_level + 1},
       .has_integers = format->has_integers};
-  for (unsigned i = 0; i < 4; ++i) decoded.view.swizzles[i] = swizzle_of(selections[get(dst_sel(i))], *format);
+  for (unsigned i = 0; i < 4; ++i)
+    decoded.view.swizzles[i] = codegen::swizzle_of(selections[get(dst_sel(i))], format->channels);
   const uint64_t start = image::base_address.of(words) * image_alignment + first_layer * layer_pitch;
   for (uint32_t i = first_level; i <= last_level; ++i) {
     decoded.view.levels[i - first_level] = {.address = reinterpret_cast<std::byte*>(start + plane.levels[i].offset),
@@ -266,7 +232,6 @@ std::optional<DecodedImage> decode_image(const ImageDescriptor& words) {
 
 codegen::SamplerDescription decode_sampler(const SamplerDescriptor& words, bool for_integers) {
   const auto get = [&](Field field) { return static_cast<uint32_t>(field.of(words)); };
-  const auto lod = [](int64_t fixed) { return static_cast<float>(fixed) / sampler::lod_scale; };
   if (get(sampler::filter_mode) > VK_SAMPLER_REDUCTION_MODE_MAX) {
     fail(ErrorKind::invalid_input, "the sampler's filter mode is reserved");
   }
@@ -279,10 +244,9 @@ codegen::SamplerDescription decode_sampler(const SamplerDescriptor& words, bool 
       .reduction = static_cast<VkSamplerReductionMode>(get(sampler::filter_mode)),
       .comparison = static_cast<VkCompareOp>(get(sampler::depth_compare_func)),
       .unnormalized = get(sampler::force_unnormalized) != 0,
-      .lod_bias = lod(sign_extend(get(sampler::lod_bias), sampler::lod_bias.bits)),
-      .min_lod = has_mipmaps ? lod(get(sampler::min_lod)) : 0,
-      // A quarter tells minifying from magnifying, and still rounds to the first level.
-      .max_lod = has_mipmaps ? lod(get(sampler::max_lod)) : 0.25F,
+      .lod_bias = real_lod(sign_extend(get(sampler::lod_bias), sampler::lod_bias.bits)),
+      .min_lod = has_mipmaps ? real_lod(get(sampler::min_lod)) : 0,
+      .max_lod = has_mipmaps ? real_lod(get(sampler::max_lod)) : codegen::first_level_only,
       .anisotropy = is_anisotropic ? static_cast<float>(1U << get(sampler::max_aniso_ratio)) : 1,
       .border = standard_border(get(sampler::border_color_type), for_integers)};
   if (get(sampler::border_color_type) == sampler::from_table) state.border_slot = get(sampler::border_color_ptr);

@@ -15,7 +15,6 @@ struct ImageFormat {
   std::string_view channels;  // For red, green, blue and alpha: one of the hardware's XYZW, or 0 or 1.
   bool has_integers = false;
 
-  uint32_t block_side() const { return id >= VK_FORMAT_BC1_RGB_UNORM_BLOCK && id <= VK_FORMAT_BC7_SRGB_BLOCK ? 4 : 1; }
   // BC_SWIZZLE, by which the hardware puts a border colour in the format's order.
   uint32_t channel_order() const;
 };

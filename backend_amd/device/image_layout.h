@@ -9,13 +9,13 @@
 
 namespace scoria::amd {
 
+using codegen::level_size;
+
 inline constexpr uint32_t image_alignment = 256;
 
 enum class Tiling : uint8_t { linear, modelled };
 
 Tiling tiling_of(const codegen::ImageShape& shape);
 codegen::PlaneLayout lay_out_image(const codegen::ImageShape& shape, Tiling tiling);
-
-constexpr uint32_t level_size(uint32_t size, uint32_t level) { return size >> level == 0 ? 1 : size >> level; }
 
 }  // namespace scoria::amd

@@ -1,53 +1,17 @@
 #include "backend_amd/device/launch.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
-#include <mutex>
 
 #include "support/bits.h"
-#include "support/debug.h"
 
 namespace scoria::amd {
 namespace {
 
-// Register files are large, so threads borrow them. They are not thread-local, which would keep the driver loaded.
-class WorkgroupPool {
- public:
-  static WorkgroupPool& instance() {
-    static WorkgroupPool pool;
-    return pool;
-  }
-
-  std::unique_ptr<Workgroup> take() {
-    const std::scoped_lock lock(mutex_);
-    if (idle_.empty()) {
-      idle_.reserve(++made_);
-      return std::make_unique<Workgroup>();
-    }
-    std::unique_ptr<Workgroup> taken = std::move(idle_.back());
-    idle_.pop_back();
-    return taken;
-  }
-
-  // There is room for it already.
-  void give_back(std::unique_ptr<Workgroup> waves) {
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(waves));
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Workgroup>> idle_;
-  size_t made_ = 0;
-};
-
 ProgramInfo program_info(const codegen::Binary& binary, const Parameters& parameters) {
   constexpr std::string_view stage_names[] = {"compute", "vertex", "pixel"};
-  std::string name = fmt::format("the {} shader", stage_names[static_cast<size_t>(parameters.stage)]);
-  if (!binary.source_name.empty()) name += ' ' + binary.source_name;
   const bool is_pixel = parameters.stage == HardwareStage::pixel;
-  return {.name = std::move(name),
+  return {.name = codegen::shader_name(stage_names[static_cast<size_t>(parameters.stage)], binary),
           .entry = binary.entry_offset,
           .wave_size = parameters.wave_size,
           .vgprs = parameters.vgprs,
@@ -86,7 +50,7 @@ LoadedShader::LoadedShader(const codegen::Binary& binary, const codegen::Emulati
 
 Launch::Launch(const LoadedShader& shader, HardwareStage stage, const codegen::DispatchState& state,
                ExportSink* exports)
-    : shader_(shader) {
+    : shader_(shader), memory_(shader.host, state) {
   if (shader.parameters.stage != stage) refuse("is launched as another stage");
   root_.address = reinterpret_cast<uintptr_t>(&root_);
   root_.num_workgroups = state.num_workgroups;
@@ -94,41 +58,15 @@ Launch::Launch(const LoadedShader& shader, HardwareStage stage, const codegen::D
   map(&root_, sizeof root_);
   for (size_t i = 0; i < state.tables.size(); ++i) {
     root_.tables[i] = reinterpret_cast<uintptr_t>(state.tables[i].address);
-    map(state.tables[i].address, state.tables[i].size);
   }
-  environment_.memory = this;
+  environment_.memory = &memory_;
   environment_.exports = exports;
   if (shader.host) environment_.textures = &textures_.emplace(*shader.host);
-  waves_ = WorkgroupPool::instance().take();
-}
-
-Launch::~Launch() { WorkgroupPool::instance().give_back(std::move(waves_)); }
-
-void Launch::map(const void* address, size_t size) {
-  if (size != 0) allocations_.at(own_allocations_++) = {reinterpret_cast<uintptr_t>(address), size};
-  allocation_count_ = own_allocations_;
-}
-
-// Nothing that a running command uses may be freed, so the host need not be asked twice.
-Allocation Launch::find(uint64_t address) const {
-  if (!shader_.host) return {0, UINT64_MAX};
-  for (const Allocation& known : std::span(allocations_).first(allocation_count_)) {
-    if (known.holds(address, 1)) return known;
-  }
-  const std::span<std::byte> found = shader_.host->find_allocation(address);
-  if (allocation_count_ == allocations_.size()) allocation_count_ = own_allocations_;
-  return allocations_[allocation_count_++] = {reinterpret_cast<uintptr_t>(found.data()), found.size()};
 }
 
 Workgroup& Launch::begin(unsigned wave_count, unsigned first_user_sgpr, bool may_trace) {
   const Parameters& parameters = shader_.parameters;
-  if (debug_enabled(DebugFlag::wave)) {
-    environment_.trace = nullptr;
-    if (may_trace && !shader_.was_traced.exchange(true)) {
-      std::fputs(fmt::format("scoria: a wave of {}\n", shader_.program.info().name).c_str(), stderr);
-      environment_.trace = [](std::string_view line) { std::fputs(fmt::format("{}\n", line).c_str(), stderr); };
-    }
-  }
+  environment_.trace = may_trace ? shader_.trace.claim(shader_.program.info().name) : nullptr;
   waves_->begin(shader_.program, environment_, wave_count);
   for (unsigned wave = 0; wave < wave_count; ++wave) {
     uint32_t* user = &waves_->sgprs(wave)[first_user_sgpr];

@@ -1,13 +1,15 @@
 // What every stage does to start waves on the emulator: it stands for the command processor and the wave launcher.
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <optional>
 
 #include "backend_amd/abi.h"
 #include "backend_amd/device/textures.h"
 #include "backend_amd/emulator/emulator.h"
+#include "codegen/launch/borrowed.h"
+#include "codegen/launch/memory_map.h"
+#include "codegen/launch/trace.h"
 
 namespace scoria::amd {
 
@@ -22,20 +24,19 @@ struct LoadedShader {
   const codegen::EmulationHost* host;
   Parameters parameters;
   Program program;
-  mutable std::atomic<bool> was_traced = false;
+  mutable codegen::TraceOnce trace;
 };
 
 // One thread's waves of one shader, for as long as their state stays the same.
-class Launch final : private AddressSpace {
+class Launch {
  public:
   // Throws Error if the shader is of another stage.
   Launch(const LoadedShader& shader, HardwareStage stage, const codegen::DispatchState& state,
          ExportSink* exports = nullptr);
-  ~Launch() override;
 
   Root& root() { return root_; }
   // Lets the shader reach memory of the launcher's own.
-  void map(const void* address, size_t size);
+  void map(const void* address, size_t size) { memory_.add(address, size); }
 
   // Returns the waves with their user SGPRs loaded, from `first_user_sgpr` on. SCORIA_DEBUG traces one wave of each
   // shader: the first that may be.
@@ -44,16 +45,12 @@ class Launch final : private AddressSpace {
   [[noreturn]] void refuse(std::string_view what) const;
 
  private:
-  Allocation find(uint64_t address) const override;
-
   const LoadedShader& shader_;
   alignas(64) Root root_ = {};
-  mutable std::array<Allocation, 32> allocations_;  // The launcher's, and then those of the host that were met.
-  mutable size_t allocation_count_ = 0;
-  size_t own_allocations_ = 0;
+  codegen::MemoryMap memory_;
   std::optional<Textures> textures_;
   Environment environment_;
-  std::unique_ptr<Workgroup> waves_;
+  codegen::Borrowed<Workgroup> waves_;
 };
 
 // What each invocation of a workgroup of this size finds in v0.

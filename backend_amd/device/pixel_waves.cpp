@@ -45,12 +45,6 @@ uint32_t attribute_count(const Parameters& parameters) {
   return parameters.attributes + std::popcount(parameters.extra_attributes);
 }
 
-// A bit for each sample.
-uint32_t samples_of(const FragmentQuad& quad, uint32_t lane) {
-  const uint32_t spread = quad.coverage >> lane & 0x1111;
-  return (spread | spread >> 3 | spread >> 6 | spread >> 9) & 0xf;
-}
-
 class PixelWaves final : public codegen::FragmentLauncher, private ExportSink {
  public:
   PixelWaves(const LoadedShader& shader, const codegen::DispatchState& state,
@@ -60,21 +54,13 @@ class PixelWaves final : public codegen::FragmentLauncher, private ExportSink {
     launch_.root().sample_positions = constants.sample_positions;
   }
 
-  // It lives in the caller's scratch memory.
-  static void* operator new(size_t /*size*/, std::byte* scratch) { return scratch; }
-  static void operator delete(void* /*scratch*/) {}
-
   void shade(const FragmentWave& wave) override {
     Workgroup& waves = launch_.begin(1);
     waves.sgprs(0)[parameters_.user_sgpr_count] = load_parameters(wave.quads, waves.lds());
     load_interpolated(wave, waves);
     load_facts(wave, waves);
     uint64_t covered = 0;
-    for (size_t i = 0; i < wave.quads.size(); ++i) {
-      const uint32_t all = wave.quads[i].coverage;
-      covered |= uint64_t{(wave.sample ? all >> 4 * *wave.sample : all | all >> 4 | all >> 8 | all >> 12) & 0xf}
-                 << 4 * i;
-    }
+    for (size_t i = 0; i < wave.quads.size(); ++i) covered |= uint64_t{wave.covered_lanes(i)} << 4 * i;
     waves.set_exec(0, covered);
 
     outputs_ = wave.outputs;
@@ -130,7 +116,7 @@ class PixelWaves final : public codegen::FragmentLauncher, private ExportSink {
     load(PixelInput::line_stipple, [](Quad, uint32_t) { return 0; });
     load(PixelInput::front_face, [](Quad quad, uint32_t) { return quad.front_facing != 0 ? one : one | 1U << 31; });
     load(PixelInput::ancillary, [&](Quad quad, uint32_t) { return wave.sample.value_or(0) << 8 | quad.layer << 16; });
-    load(PixelInput::sample_coverage, samples_of);
+    load(PixelInput::sample_coverage, [](Quad quad, uint32_t lane) { return quad.samples_of(lane); });
     load(PixelInput::position_fixed,
          [](Quad quad, uint32_t lane) { return (quad.x + lane % 2) | (quad.y + lane / 2) << 16; });
   }

@@ -16,9 +16,6 @@ using ir::ImageDimension;
 using Lanes = ImageRequest::Lanes;
 using Direction = std::array<float, 3>;
 
-// A shader that uses more descriptors than this decodes some of them again.
-constexpr size_t most_decoded = 32;
-
 ImageAction action_of(const ImageRequest& request) {
   const OpcodeInfo& opcode = info(request.opcode);
   if (opcode.atomic() != Atomic::none) return ImageAction::atomic;
@@ -76,47 +73,32 @@ Direction from_face(uint32_t face, float s, float t, float outwards) {
   return face < 4 ? Direction{s, sign * outwards, sign * t} : Direction{sign * s, -t, sign * outwards};
 }
 
-// The rows of an ir::HostFunction.
-class Rows {
+class Rows : public codegen::TextureRows {
  public:
   Rows(const ImageRequest& request, ir::ImageOperation operation)
-      : request_(request), operands_(operation), lanes_(request.wave_size) {
-    for (uint32_t lane = 0; lane < lanes_; ++lane) words_[lane] = 0 - static_cast<uint32_t>(request.active >> lane & 1);
+      : TextureRows(operation, request.wave_size, request.active), request_(request), lanes_(request.wave_size) {
     operation.dimension == ImageDimension::cube ? put_directions() : put_coordinates();
-    put(operands_.reference, &request.compare);
-    put(operands_.level, request.bias ? &request.bias : &request.lod);
-    put(operands_.min_level, &request.min_lod);
-    put(operands_.texel, request.data.data());
+    put(reference, &request.compare);
+    put(level, request.bias ? &request.bias : &request.lod);
+    put(min_level, &request.min_lod);
+    put(texel, request.data.data());
     put_offsets();
     const Atomic atomic = info(request.opcode).atomic();
-    if (atomic == Atomic::compare_swap) put({operands_.count, 1}, &request.data[1]);
+    if (atomic == Atomic::compare_swap) put({count, 1}, &request.data[1]);
     if (atomic == Atomic::subtract) {
-      for (uint32_t& operand : row(operands_.texel.first)) operand = 0 - operand;
+      for (uint32_t& operand : row(texel.first)) operand = 0 - operand;
     }
   }
-
-  uint32_t* data() { return words_.data(); }
-  std::span<uint32_t> row(uint32_t index) { return {&words_[(1 + index) * lanes_], lanes_}; }
 
  private:
-  using Group = ir::ImageOperands::Group;
-
-  // What the instruction lacks is 0.
-  void put(Group group, const Lanes* sources) {
-    for (uint32_t i = 0; i < group.count; ++i) {
-      uint32_t* destination = row(group.first + i).data();
-      sources[i] ? std::copy_n(sources[i], lanes_, destination) : std::fill_n(destination, lanes_, 0);
-    }
-  }
-
   void put_coordinates() {
     const Lanes* next = request_.coordinates.data();
-    for (const Group group : {operands_.coordinates, operands_.layer, operands_.sample}) {
+    for (const Group group : {coordinates, layer, sample}) {
       put(group, next);
       next += group.count;
     }
-    put(operands_.gradient_x, request_.ddx.data());
-    put(operands_.gradient_y, request_.ddy.data());
+    put(gradient_x, request_.ddx.data());
+    put(gradient_y, request_.ddy.data());
   }
 
   // The shader has projected its direction: s and t are from 1 to 2, and the third number is face + 8 * layer. The
@@ -132,27 +114,24 @@ class Rows {
       const float third = read(request_.coordinates[2]);
       const uint32_t number = third > 0 ? std::lround(std::min(third, 0x1p20F)) : 0;
       const uint32_t face = number % 8;
-      const uint32_t layer = number / 8;
-      write(operands_.coordinates,
-            from_face(face, on_face(request_.coordinates[0]), on_face(request_.coordinates[1]), 1));
-      write(operands_.layer, {static_cast<float>(layer)});
-      if (operands_.gradient_x.count == 0) continue;
-      write(operands_.gradient_x, from_face(face, 2 * read(request_.ddx[0]), 2 * read(request_.ddx[1]), 0));
-      write(operands_.gradient_y, from_face(face, 2 * read(request_.ddy[0]), 2 * read(request_.ddy[1]), 0));
+      const uint32_t cube = number / 8;
+      write(coordinates, from_face(face, on_face(request_.coordinates[0]), on_face(request_.coordinates[1]), 1));
+      write(layer, {static_cast<float>(cube)});
+      if (gradient_x.count == 0) continue;
+      write(gradient_x, from_face(face, 2 * read(request_.ddx[0]), 2 * read(request_.ddx[1]), 0));
+      write(gradient_y, from_face(face, 2 * read(request_.ddy[0]), 2 * read(request_.ddy[1]), 0));
     }
   }
 
   void put_offsets() {
-    for (uint32_t axis = 0; axis < operands_.offset.count; ++axis) {
-      std::transform(request_.offset, request_.offset + lanes_, row(operands_.offset.first + axis).begin(),
+    for (uint32_t axis = 0; axis < offset.count; ++axis) {
+      std::transform(request_.offset, request_.offset + lanes_, row(offset.first + axis).begin(),
                      [&](uint32_t packed) { return static_cast<uint32_t>(sign_extend(packed >> 8 * axis & 0x3f, 6)); });
     }
   }
 
   const ImageRequest& request_;
-  ir::ImageOperands operands_;
   uint32_t lanes_;
-  alignas(32) std::array<uint32_t, (1 + ir::max_host_call_words) * ir::max_wave_lanes> words_;
 };
 
 void query_size(const ImageRequest& request, const codegen::TextureHeader& texture) {
@@ -187,50 +166,40 @@ void Textures::execute(const ImageRequest& request, const AddressSpace& /*memory
   if (request.opcode == Opcode::image_get_resinfo) return query_size(request, *view.texture);
   check_modelled(request, *view.texture);
 
-  codegen::TextureRequest call;
-  call.operation = operation_of(request);
-  const ImageAction action = call.operation.action;
-  call.lanes = request.wave_size;
-  call.components = action == ImageAction::gather   ? 0xf
-                    : action == ImageAction::atomic ? 1
-                    : action == ImageAction::store  ? 0
-                                                    : request.dmask;
-  call.atomic_op = atomic_of(info(request.opcode));
-  const void* sampler = call.operation.uses_sampler() ? find_sampler(request, view.has_integers) : nullptr;
+  const ir::ImageOperation operation = operation_of(request);
+  const ImageAction action = operation.action;
+  const uint8_t components = action == ImageAction::gather   ? 0xf
+                             : action == ImageAction::atomic ? 1
+                             : action == ImageAction::store  ? 0
+                                                             : request.dmask;
+  const ir::AtomicOp atomic_op = atomic_of(info(request.opcode));
+  const void* sampler = operation.uses_sampler() ? find_sampler(request, view.has_integers) : nullptr;
 
-  Rows rows(request, call.operation);
-  view.texture->access(reinterpret_cast<uintptr_t>(view.texture.get()), reinterpret_cast<uintptr_t>(sampler),
-                       std::bit_cast<uint64_t>(call), rows.data());
+  Rows rows(request, operation);
+  rows.run(*view.texture, sampler, components, atomic_op);
   for (uint32_t i = 0; i < request.result.size(); ++i) {
-    if ((call.components >> i & 1) != 0) std::ranges::copy(rows.row(i), request.result[i]);
+    if ((components >> i & 1) != 0) std::ranges::copy(rows.row(i), request.result[i]);
   }
 }
 
 const Textures::View& Textures::find_view(const ImageRequest& request) {
-  View view = {};
-  std::copy_n(request.image, view.words.size(), view.words.begin());
-  if (const auto found = std::ranges::find(views_, view.words, &View::words); found != views_.end()) return *found;
-  if (const std::optional<DecodedImage> image = decode_image(view.words)) {
-    view.texture = host_.make_view(image->view);
-    view.has_integers = image->has_integers;
-  }
-  if (views_.size() == most_decoded) views_.clear();
-  return views_.emplace_back(std::move(view));
+  ImageDescriptor words;
+  std::copy_n(request.image, words.size(), words.begin());
+  return views_.find(words, [&] {
+    const std::optional<DecodedImage> image = decode_image(words);
+    return image ? View{host_.make_view(image->view), image->has_integers} : View();
+  });
 }
 
 const void* Textures::find_sampler(const ImageRequest& request, bool for_integers) {
   SamplerDescriptor words;
   std::copy_n(request.sampler, words.size(), words.begin());
-  for (const Sampler& known : samplers_) {
-    if (known.words == words && known.for_integers == for_integers && known.unnormalized == request.unorm) {
-      return known.state.get();
-    }
-  }
-  codegen::SamplerDescription description = decode_sampler(words, for_integers);
-  description.unnormalized |= request.unorm;
-  if (samplers_.size() == most_decoded) samplers_.clear();
-  samplers_.push_back({words, for_integers, request.unorm, host_.make_sampler(description)});
-  return samplers_.back().state.get();
+  const auto decode = [&] {
+    codegen::SamplerDescription description = decode_sampler(words, for_integers);
+    description.unnormalized |= request.unorm;
+    return host_.make_sampler(description);
+  };
+  return samplers_.find({words, for_integers, request.unorm}, decode).get();
 }
 
 }  // namespace scoria::amd

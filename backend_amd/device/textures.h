@@ -2,10 +2,11 @@
 #pragma once
 
 #include <memory>
-#include <vector>
+#include <tuple>
 
 #include "backend_amd/device/descriptors.h"
 #include "backend_amd/emulator/environment.h"
+#include "codegen/launch/texture_call.h"
 
 namespace scoria::amd {
 
@@ -18,24 +19,19 @@ class Textures final : public TextureUnit {
 
  private:
   struct View {
-    ImageDescriptor words;
     std::shared_ptr<const codegen::TextureHeader> texture;  // Null for a null descriptor.
     bool has_integers = false;
   };
 
-  struct Sampler {
-    SamplerDescriptor words;
-    bool for_integers;
-    bool unnormalized;  // By the instruction.
-    std::shared_ptr<const void> state;
-  };
+  // The words, whether it is for integers, and whether the instruction makes it unnormalized.
+  using SamplerKey = std::tuple<SamplerDescriptor, bool, bool>;
 
   const View& find_view(const ImageRequest& request);
   const void* find_sampler(const ImageRequest& request, bool for_integers);
 
   const codegen::EmulationHost& host_;
-  std::vector<View> views_;
-  std::vector<Sampler> samplers_;
+  codegen::DecodedDescriptors<ImageDescriptor, View> views_;
+  codegen::DecodedDescriptors<SamplerKey, std::shared_ptr<const void>> samplers_;
 };
 
 }  // namespace scoria::amd

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
+#include "fixed_function/stages/attribute_routine.h"
 #include "fixed_function/stages/wave_routines.h"
 #include "support/error.h"
 
@@ -30,10 +32,11 @@ class StageFunction : public codegen::Executable {
 class VertexFunction final : public StageFunction {
  public:
   VertexFunction(std::unique_ptr<const EmulatedShader> shader, const VertexState& state,
-                 const StageInterface& interface)
-      : StageFunction(std::move(shader)), interface_(interface) {
+                 const StageInterface& interface, Routines& routines)
+      : StageFunction(std::move(shader)), interface_(interface), routines_(routines) {
     for (const VertexAttribute& attribute : state.attributes) {
       binding_count_ = std::max(binding_count_, attribute.binding + 1);
+      attributes_.at(attribute.location).state = attribute;
     }
   }
 
@@ -45,7 +48,11 @@ class VertexFunction final : public StageFunction {
     std::transform(list.buffers, list.buffers + binding_count_, bindings.begin(), [](const VertexBuffer& buffer) {
       return codegen::VertexBinding{{const_cast<std::byte*>(buffer.address), buffer.size}, buffer.stride};
     });
+    const auto fetch = [&](uint32_t location, uint32_t first, codegen::AttributeRows& rows) {
+      fetch_attribute(attributes_[location], list, first, rows);
+    };
     const codegen::VertexBatch batch = {.bindings = std::span(bindings).first(binding_count_),
+                                        .fetch = fetch,
                                         .vertex_indices = {list.vertex_indices, list.count},
                                         .instance_indices = {list.instance_indices, list.count},
                                         .base_vertex = list.base_vertex,
@@ -62,7 +69,30 @@ class VertexFunction final : public StageFunction {
   }
 
  private:
+  struct Attribute {
+    VertexAttribute state;  // Its format is undefined if the pipeline has none.
+    mutable std::atomic<const Routine*> routine = nullptr;
+  };
+
+  void fetch_attribute(const Attribute& attribute, const VertexCall& list, uint32_t first,
+                       codegen::AttributeRows& rows) const {
+    const VertexAttribute& state = attribute.state;
+    if (state.format == VK_FORMAT_UNDEFINED) {
+      rows = {};
+      return rows[3].fill(std::bit_cast<uint32_t>(1.0F));
+    }
+    if (!attribute.routine) {
+      attribute.routine =
+          &routines_.get(generate_attribute_fetch, AttributeKey{state.format}, codegen::fetched_vertices);
+    }
+    const uint32_t* indices = state.per_instance != 0 ? list.instance_indices : list.vertex_indices;
+    const AttributeCall call = {list.buffers[state.binding], indices + first, rows[0].data(), state.offset};
+    (*attribute.routine)(&call);
+  }
+
   StageInterface interface_;
+  Routines& routines_;
+  std::array<Attribute, ir::max_locations> attributes_;
   uint32_t binding_count_ = 0;
 };
 
@@ -159,8 +189,9 @@ class FragmentFunction final : public StageFunction {
 }  // namespace
 
 std::unique_ptr<codegen::Executable> make_vertex_function(std::unique_ptr<const EmulatedShader> shader,
-                                                          const VertexState& state, const StageInterface& interface) {
-  return std::make_unique<VertexFunction>(std::move(shader), state, interface);
+                                                          const VertexState& state, const StageInterface& interface,
+                                                          Routines& routines) {
+  return std::make_unique<VertexFunction>(std::move(shader), state, interface, routines);
 }
 
 std::unique_ptr<codegen::Executable> make_fragment_function(std::unique_ptr<const EmulatedShader> shader,

@@ -34,7 +34,7 @@ struct VertexBuffers {
   uint32_t first_stride = 0;
 };
 
-// Turns attributes into loads at the shader's start. It leaves dead code.
+// For a target with no fetch unit. Turns attributes into loads at the shader's start. It leaves dead code.
 bool lower_vertex_fetch(ir::Shader& shader, const VertexState& state, const VertexBuffers& buffers,
                         const ir::LoweringOptions& target);
 

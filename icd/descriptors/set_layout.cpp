@@ -53,7 +53,8 @@ uint32_t largest_variable_count(const Device& device, std::span<const Binding> b
   if (bindings.empty() || !bindings.back().has_variable_count) return 0;
   const Binding& last = bindings.back();
   if (last.is_inline_block()) return device.physical_device().properties().maxInlineUniformBlockSize;
-  return std::min<uint64_t>((table_size_limit - 1 - last.elements_offset) / last.stride, max_descriptors);
+  return std::min<uint64_t>((table_size_limit - 1 - last.elements_offset) / last.stride,
+                            device.backend().info().max_descriptors);
 }
 
 }  // namespace

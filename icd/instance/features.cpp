@@ -48,7 +48,7 @@ void add_shader_features(Features& features, const codegen::TargetInfo& target) 
   features.uniformAndStorageBuffer16BitAccess = true;
   features.storagePushConstant16 = true;
   features.shaderBufferInt64Atomics = true;
-  features.shaderSharedInt64Atomics = true;
+  features.shaderSharedInt64Atomics = target.has_shared_int64_atomics;
   features.variablePointersStorageBuffer = true;
   features.variablePointers = true;
   features.scalarBlockLayout = true;

@@ -37,7 +37,7 @@ void add_memory_limits(VkPhysicalDeviceLimits& limits) {
   limits.nonCoherentAtomSize = engine::HostMemory::alignment;
 }
 
-void add_descriptor_limits(VkPhysicalDeviceLimits& limits) {
+void add_descriptor_limits(VkPhysicalDeviceLimits& limits, uint32_t max_descriptors) {
   limits.maxPushConstantsSize = ir::push_constant_bytes;
   limits.maxBoundDescriptorSets = ir::max_descriptor_sets;
   limits.maxPerStageDescriptorSamplers = max_descriptors;
@@ -47,6 +47,8 @@ void add_descriptor_limits(VkPhysicalDeviceLimits& limits) {
   limits.maxPerStageDescriptorStorageImages = max_descriptors;
   limits.maxPerStageDescriptorInputAttachments = max_descriptors;
   limits.maxPerStageResources = max_descriptors;
+  limits.maxSamplerAllocationCount = max_descriptors;
+  limits.maxFragmentCombinedOutputResources = max_descriptors;
   limits.maxDescriptorSetSamplers = max_descriptors;
   limits.maxDescriptorSetUniformBuffers = max_descriptors;
   limits.maxDescriptorSetUniformBuffersDynamic = max_dynamic_buffers;
@@ -75,7 +77,6 @@ void add_image_limits(VkPhysicalDeviceLimits& limits) {
   limits.maxImageDimension3D = 2048;
   limits.maxImageDimensionCube = max_image_extent;
   limits.maxImageArrayLayers = max_image_layers;
-  limits.maxSamplerAllocationCount = max_descriptors;
   limits.maxSamplerLodBias = 15;
   limits.maxSamplerAnisotropy = 16;
   limits.subTexelPrecisionBits = 8;
@@ -91,7 +92,7 @@ void add_image_limits(VkPhysicalDeviceLimits& limits) {
   limits.storageImageSampleCounts = sample_counts;
 }
 
-void add_stage_limits(VkPhysicalDeviceLimits& limits) {
+void add_stage_limits(VkPhysicalDeviceLimits& limits, std::optional<uint32_t> offset_bits) {
   limits.maxVertexInputAttributes = ir::max_locations;
   limits.maxVertexInputBindings = fixed_function::max_vertex_bindings;
   limits.maxVertexInputAttributeOffset = 2047;
@@ -99,14 +100,13 @@ void add_stage_limits(VkPhysicalDeviceLimits& limits) {
   limits.maxVertexOutputComponents = 4 * ir::max_locations;
   limits.maxFragmentInputComponents = 4 * ir::max_locations;
   limits.maxFragmentOutputAttachments = max_color_attachments;
-  limits.maxFragmentCombinedOutputResources = max_descriptors;
   limits.maxFragmentDualSrcAttachments = 1;
   limits.maxClipDistances = max_distances;
   limits.maxCullDistances = max_distances;
   limits.maxCombinedClipAndCullDistances = max_distances;
   limits.minInterpolationOffset = -0.5f;
-  limits.maxInterpolationOffset = 0.5f;
-  limits.subPixelInterpolationOffsetBits = engine::subpixel_bits;
+  limits.maxInterpolationOffset = offset_bits ? 0.5f - 1.0f / static_cast<float>(1 << *offset_bits) : 0.5f;
+  limits.subPixelInterpolationOffsetBits = offset_bits.value_or(engine::subpixel_bits);
 }
 
 void add_raster_limits(VkPhysicalDeviceLimits& limits) {
@@ -145,7 +145,7 @@ void add_memory_limits(Properties& limits) {
   limits.uniformTexelBufferOffsetAlignmentBytes = buffer_offset_alignment;
 }
 
-void add_descriptor_limits(Properties& limits) {
+void add_descriptor_limits(Properties& limits, uint32_t max_descriptors) {
   limits.maxPerSetDescriptors = max_descriptors;
   limits.maxPushDescriptors = 32;
   limits.maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX;
@@ -185,20 +185,20 @@ void add_graphics_limits(Properties& limits) {
 
 }  // namespace
 
-VkPhysicalDeviceLimits make_core_limits() {
+VkPhysicalDeviceLimits make_core_limits(const codegen::TargetInfo& target) {
   VkPhysicalDeviceLimits limits = {};
   add_memory_limits(limits);
-  add_descriptor_limits(limits);
+  add_descriptor_limits(limits, target.max_descriptors);
   add_compute_limits(limits);
   add_image_limits(limits);
-  add_stage_limits(limits);
+  add_stage_limits(limits, target.interpolation_offset_bits);
   add_raster_limits(limits);
   return limits;
 }
 
-void add_limits(Properties& properties) {
+void add_limits(Properties& properties, const codegen::TargetInfo& target) {
   add_memory_limits(properties);
-  add_descriptor_limits(properties);
+  add_descriptor_limits(properties, target.max_descriptors);
   add_graphics_limits(properties);
   properties.maxTimelineSemaphoreValueDifference = UINT64_MAX;
 }

@@ -41,7 +41,8 @@ void add_subgroups(Properties& properties, const codegen::TargetInfo& target) {
   properties.subgroupSize = target.default_subgroup_size;
   properties.minSubgroupSize = target.min_subgroup_size;
   properties.maxSubgroupSize = target.max_subgroup_size;
-  properties.maxComputeWorkgroupSubgroups = ir::limits::workgroup_invocations / target.min_subgroup_size;
+  properties.maxComputeWorkgroupSubgroups =
+      std::min(ir::limits::workgroup_invocations / target.min_subgroup_size, target.max_workgroup_subgroups);
   properties.subgroupSupportedStages =
       VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
   properties.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
@@ -75,7 +76,7 @@ VkPhysicalDeviceProperties make_core_properties(const codegen::TargetInfo& targe
       .vendorID = identity.vendor_id,
       .deviceID = identity.device_id,
       .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
-      .limits = make_core_limits(),
+      .limits = make_core_limits(target),
   };
   copy_string(properties.deviceName, target.device_name);
   std::ranges::copy(identity.uuid, properties.pipelineCacheUUID);
@@ -87,12 +88,12 @@ Properties make_properties(const codegen::TargetInfo& target) {
   add_identity(properties, target);
   add_subgroups(properties, target);
   add_float_controls(properties, target);
-  add_limits(properties);
+  add_limits(properties, target);
   properties.robustBufferAccessUpdateAfterBind = true;
   properties.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY;
   properties.filterMinmaxSingleComponentFormats = true;
   properties.filterMinmaxImageComponentMapping = true;
-  properties.maxCustomBorderColorSamplers = max_descriptors;
+  properties.maxCustomBorderColorSamplers = target.max_descriptors;
   return properties;
 }
 

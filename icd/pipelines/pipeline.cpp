@@ -14,10 +14,12 @@ std::unique_ptr<codegen::Executable> load_stage(Device& device, const pipeline::
   const codegen::EmulatedTarget* emulation = device.backend().emulation();
   if (!emulation) return device.backend().load(code.binary);
   std::unique_ptr shader = emulation->load_on(device.engine().emulation_host(), code.binary);
+  engine::Routines& routines = device.engine().routines();
   switch (code.stage) {
-    case VK_SHADER_STAGE_VERTEX_BIT: return engine::make_vertex_function(std::move(shader), state.vertex, interface);
+    case VK_SHADER_STAGE_VERTEX_BIT:
+      return engine::make_vertex_function(std::move(shader), state.vertex, interface, routines);
     case VK_SHADER_STAGE_FRAGMENT_BIT:
-      return engine::make_fragment_function(std::move(shader), state.fragment, interface, device.engine().routines());
+      return engine::make_fragment_function(std::move(shader), state.fragment, interface, routines);
     default: return shader;
   }
 }
