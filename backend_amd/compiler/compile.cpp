@@ -52,7 +52,8 @@ void lower(ir::Shader& shader, ir::PassRunner& passes) {
   changed |= passes.run("keep_discarded_lanes", shader, [&] { return keep_discarded_lanes(shader, impl); });
   changed |= passes.run("lower_accesses", shader, [&] { return lower_accesses(shader, impl); });
   passes.run("hoist_invariants", shader, [&] { return hoist_invariants(shader, impl); });
-  changed |= passes.run("lower_descriptors", shader, [&] { return lower_descriptors(shader, impl); });
+  changed |= passes.run("loop_over_descriptors", shader, [&] { return loop_over_descriptors(shader, impl); });
+  changed |= passes.run("lower_images", shader, [&] { return lower_images(shader, impl); });
   if (changed) passes.run("remove_dead_code", shader, [&] { return remove_dead_code(shader, impl); });
 }
 

@@ -14,12 +14,6 @@ using ir::Block;
 using ir::Construct;
 using ir::Jump;
 
-// An arm that does nothing but exit, perhaps after a demote.
-const Jump* bare_exit(const Block& arm) {
-  const bool is_bare = arm.first == arm.last || (arm.first->op == Op::demote && arm.first->next == arm.last);
-  return is_bare && arm.last->op == Op::exit ? arm.last->as_jump() : nullptr;
-}
-
 // A guess that saves moves: only the vector unit has floats.
 bool is_mostly_float(const Instr& phi) {
   const auto is_float = [](const Instr* instr) { return is_float_arithmetic(instr->op); };
@@ -174,14 +168,13 @@ class ControlFlow {
   }
 
   void select_if(const Construct& branch) {
-    const std::array bare = {bare_exit(branch.arms[0]), bare_exit(branch.arms[1])};
-    const size_t short_arm =
-        bare[0] && (!bare[1] || bare[0]->target != &branch || branch.arms[0].first != bare[0]) ? 0 : 1;
+    const size_t short_arm = shorter_arm(branch);
+    const Jump* bare = bare_exit(branch.arms[short_arm]);
     if (s.is_uniform(branch.operand(0))) {
       select_uniform_if(branch, short_arm);
-    } else if (!bare[short_arm]) {
+    } else if (!bare) {
       select_two_arms(branch);
-    } else if (bare[short_arm]->target == &branch) {
+    } else if (bare->target == &branch) {
       select_one_arm(branch, short_arm);
     } else {
       select_early_exit(branch, short_arm);

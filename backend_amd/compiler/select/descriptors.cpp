@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "backend_amd/compiler/lower/passes.h"
 #include "backend_amd/compiler/select/selection.h"
 #include "ir/walk.h"
 
@@ -59,7 +58,7 @@ void preload_descriptors(Selection& s, const ir::Construct& loop) {
 }
 
 Arg load_descriptor(Selection& s, Value handle, unsigned size, uint32_t offset) {
-  return s.recent.get({RecentValues::Kind::descriptor, handle, offset + size}, [&] {
+  return s.recent.get({Recent::descriptor, handle, offset + size}, [&] {
     const Arg result = s.new_sgprs(size);
     fetch_descriptor(s, result, handle, offset);
     return result;

@@ -61,7 +61,7 @@ Arg divide(Selection& s, const Instr& instr) {
   if (instr.exact || instr.bits == 64) {
     return rounded_quotient(s, s.in_vgprs(s.operand_of(instr, 0)), s.in_vgprs(s.value(divisor)));
   }
-  const Arg inverse = s.recent.get({RecentValues::Kind::reciprocal, divisor}, [&] {
+  const Arg inverse = s.recent.get({Recent::reciprocal, divisor}, [&] {
     if (divisor->op == Op::fsqrt) return s.op(Opcode::v_rsq_f32, {float_source(s, divisor->operand(0))});
     return s.op(Opcode::v_rcp_f32, {float_source(s, divisor)});
   });

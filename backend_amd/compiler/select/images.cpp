@@ -46,7 +46,7 @@ class ImageSelection {
   Arg operand(Group group, uint32_t index = 0) const {
     return s.operand_of(instr_, first_operand + group.first + index);
   }
-  uint32_t used() const { return Selection::used_components(instr_); }
+  uint32_t used() const { return ir::used_components(instr_); }
   bool has_level() const { return at_.level.count != 0 && operand(at_.level) != word(0); }
   Arg descriptor(unsigned size = 8) { return load_descriptor(s, instr_.operand(0), size); }
 

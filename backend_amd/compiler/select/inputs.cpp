@@ -74,7 +74,7 @@ Arg root_words(Selection& s, uint32_t first, unsigned size) {
   }
   const uint32_t loaded = size == 1 ? root_group_words : size;
   const uint32_t start = first - first % loaded;
-  const Arg group = s.recent.get({RecentValues::Kind::root_words, nullptr, uint64_t{loaded} << 32 | start}, [&] {
+  const Arg group = s.recent.get({Recent::root_words, nullptr, uint64_t{loaded} << 32 | start}, [&] {
     const Arg words = s.new_sgprs(loaded);
     scalar_load(s, words, root_words(s, address, 2), {}, 4 * start);
     return words;
@@ -83,7 +83,7 @@ Arg root_words(Selection& s, uint32_t first, unsigned size) {
 }
 
 Arg lane_id(Selection& s) {
-  return s.recent.get({RecentValues::Kind::lane_id}, [&] {
+  return s.recent.get({Recent::lane_id}, [&] {
     const Arg low = s.op(Opcode::v_mbcnt_lo_u32_b32, {word(-1), word(0)});
     return s.wave_size() == 32 ? low : s.op(Opcode::v_mbcnt_hi_u32_b32, {word(-1), low});
   });

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "backend_amd/compiler/lower/passes.h"
 #include "backend_amd/compiler/select/selection.h"
 #include "support/error.h"
 
@@ -112,7 +111,7 @@ unsigned words_wanted(const Selection& s, const Instr& load, uint32_t first) {
   for (unsigned i = 0; later && i < lookahead; later = later->next) {
     i += later->op != Op::extract;
     if (!is_scalar_load(s, *later) || later->operand(0) != load.operand(0) || later->bits != 32) continue;
-    const Sum offset = as_sum(later->operand(1));
+    const ir::Sum offset = as_sum(later->operand(1));
     const uint64_t end = uint64_t{offset.constant - first} / 4 + words_of(*later);
     if (offset.dynamic == dynamic && end <= window_words) words = std::max<uint32_t>(words, end);
   }
@@ -121,13 +120,13 @@ unsigned words_wanted(const Selection& s, const Instr& load, uint32_t first) {
 
 Arg load_constants(Selection& s, const Instr& load) {
   const unsigned words = words_of(load);
-  const Sum sum = as_sum(load.operand(1));
+  const ir::Sum sum = as_sum(load.operand(1));
   const auto [dynamic, immediate] = split_offset(s, load.operand(1), INT32_MAX, false);
   const bool may_share =
       load.bits == 32 && immediate == sum.constant && (!sum.dynamic || s.bounds[*sum.dynamic] < 1U << 30);
   const auto key = [&](uint32_t first) {
     const uint64_t origin = sum.dynamic ? sum.dynamic->id + 1 : 0;
-    return RecentValues::Key{RecentValues::Kind::constant_words, load.operand(0), origin << 32 | first};
+    return RecentValues::Key{Recent::constant_words, load.operand(0), origin << 32 | first};
   };
   for (uint32_t before = 0; may_share && before < window_words && 4 * before <= immediate; ++before) {
     const Arg window = s.recent.find(key(immediate - 4 * before));

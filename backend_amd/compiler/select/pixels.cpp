@@ -14,18 +14,6 @@ namespace {
 
 using ir::SystemValue;
 
-enum class Place : uint8_t { sample, center, centroid, offset };  // The first three are in the order of PixelInput.
-
-Place place_of(const Instr& load) {
-  const Instr* x = load.operand(0);
-  const auto is_middle = [](const Instr* value) { return value->is_constant(std::bit_cast<uint32_t>(0.5F)); };
-  if (is_middle(x) && is_middle(load.operand(1))) return Place::center;
-  if (x->op != Op::system_value || load.operand(1)->op != Op::system_value) return Place::offset;
-  return x->system_value() == SystemValue::centroid_position ? Place::centroid
-         : x->system_value() == SystemValue::sample_position ? Place::sample
-                                                             : Place::offset;
-}
-
 bool is_linear(const Instr& load) {
   return static_cast<ir::Interpolation>(load.get(ir::Imm::interpolation)) == ir::Interpolation::linear;
 }
@@ -58,10 +46,10 @@ Arg barycentrics_at_offset(Selection& s, const Instr& load) {
 }
 
 Arg barycentrics(Selection& s, const Instr& load) {
-  const Place place = place_of(load);
+  const std::optional<ir::SamplePlace> place = interpolation_place(load);
   const PixelInput first = is_linear(load) ? PixelInput::linear_sample : PixelInput::perspective_sample;
-  if (place != Place::offset) return pixel_input(s, first, static_cast<uint32_t>(place));
-  return s.recent.get({RecentValues::Kind::barycentrics, load.operand(0), load.operand(1)->id * 2ULL + is_linear(load)},
+  if (place) return pixel_input(s, first, (static_cast<uint32_t>(*place) + 1) % 3);  // The sample comes first.
+  return s.recent.get({Recent::barycentrics, load.operand(0), load.operand(1)->id * 2ULL + is_linear(load)},
                       [&] { return barycentrics_at_offset(s, load); });
 }
 
@@ -107,7 +95,7 @@ Needs survey(Selection& s) {
       if (!is_location(instr.slot())) fail(ErrorKind::unsupported, "the AMD device has no such fragment input");
       parameters.attributes = std::max(parameters.attributes, instr.get(ir::Imm::slot) + 1);
       if (instr.op == Op::load_input) parameters.flat_attributes |= 1U << instr.get(ir::Imm::slot);
-      if (instr.op == Op::load_interpolated) needs.offsets[is_linear(instr)] |= place_of(instr) == Place::offset;
+      if (instr.op == Op::load_interpolated) needs.offsets[is_linear(instr)] |= !interpolation_place(instr);
     } else if (instr.op == Op::system_value) {
       parameters.extra_attributes |= extra_attribute_of(instr.system_value());
     } else if (instr.op == Op::image_read) {

@@ -1,20 +1,13 @@
 #include "backend_amd/compiler/select/selection.h"
 
-#include <algorithm>
+#include <bit>
 
-#include "ir/walk.h"
 #include "support/error.h"
 
 namespace scoria::amd {
 namespace {
 
 constexpr unsigned most_recent_words = 56;
-
-bool has_memory_barrier(const ir::Shader& shader) {
-  bool found = false;
-  ir::for_each_instr(get_entrypoint(shader).body, [&](const Instr& instr) { found |= instr.op == Op::memory_barrier; });
-  return found;
-}
 
 Arg select_alu(Selection& s, const Instr& instr) {
   if (instr.bits == 1) return select_condition(s, instr);
@@ -29,7 +22,7 @@ Arg select_extract(const Selection& s, const Instr& instr) {
   const uint32_t component = instr.get(ir::Imm::component);
   const Arg whole = s.value(&vector);
   const bool is_packed = vector.op == Op::image_read && whole.size < vector.components;
-  return whole.part(is_packed ? std::popcount(Selection::used_components(vector) & bit_mask(component)) : component);
+  return whole.part(is_packed ? std::popcount(ir::used_components(vector) & bit_mask(component)) : component);
 }
 
 Arg select_value(Selection& s, const Instr& instr) {
@@ -72,48 +65,20 @@ Arg select_value(Selection& s, const Instr& instr) {
 
 }  // namespace
 
-Arg RecentValues::find(Key key) {
-  const auto found = std::ranges::find(entries_, key, &Entry::key);
-  if (found == entries_.end()) return {};
-  std::rotate(found, found + 1, entries_.end());
-  return entries_.back().value;
-}
-
-Arg RecentValues::add(Key key, Arg value) {
-  entries_.push_back({key, value, depth_});
-  unsigned words = 0;
-  const auto last_dropped = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& entry) {
-    return (words += entry.value.size) > most_recent_words;
-  });
-  entries_.erase(entries_.begin(), last_dropped.base());
-  return value;
-}
-
-void RecentValues::leave_block() {
-  std::erase_if(entries_, [&](const Entry& entry) { return entry.depth == depth_; });
-  --depth_;
-}
-
 Selection::Selection(MachineProgram& machine_program, const ir::Shader& ir_shader, RegisterLimits register_limits)
     : Emitter(machine_program),
       shader(ir_shader),
       limits(register_limits),
       uniformity(shader, get_entrypoint(shader), {wave_size(), 1}),
       bounds(shader, get_entrypoint(shader), wave_size()),
-      memory_is_constant(!shader.info.writes_memory && !has_memory_barrier(shader)),
-      values(shader.id_count()) {}
+      memory_is_constant(ir::memory_is_constant(shader)),
+      values(shader.id_count()),
+      recent(most_recent_words) {}
 
 Arg Selection::value(const Instr* def) const {
   if (!def->is_constant()) return values[def->id];
   if (def->bits == 1) return mask_constant(-def->literal());
   return def->bits == 64 ? double_word(def->literal()) : word(def->literal());
-}
-
-uint32_t Selection::used_components(const Instr& instr) {
-  if (instr.components == 1) return 1;
-  uint32_t used = 0;
-  for (const ir::Use& use : instr.uses()) used |= 1U << use.user()->get(ir::Imm::component);
-  return used != 0 ? used : 1;
 }
 
 void select_instruction(Selection& s, const Instr& instr) { s.define(instr, select_value(s, instr)); }

@@ -9,8 +9,10 @@
 
 #include "backend_amd/compiler/compile.h"
 #include "backend_amd/compiler/select/emitter.h"
+#include "codegen/recent_values.h"
 #include "ir/analysis/uniformity.h"
 #include "ir/analysis/upper_bounds.h"
+#include "ir/passes/gpu/passes.h"
 
 namespace scoria::amd {
 
@@ -18,40 +20,8 @@ using ir::Instr;
 using ir::Op;
 using ir::Value;
 
-// Values that have no IR instruction of their own, such as descriptors, kept for reuse while they are in scope. Only
-// recent ones are kept, since making one again is cheaper than spilling it.
-class RecentValues {
- public:
-  enum class Kind : uint8_t { root_words, descriptor, constant_words, reciprocal, lane_id, barycentrics };
-  struct Key {
-    Kind kind = Kind::root_words;
-    const void* subject = nullptr;
-    uint64_t detail = 0;
-
-    bool operator==(const Key&) const = default;
-  };
-
-  // `make()` is called if there is none.
-  template <typename Make>
-  Arg get(Key key, Make&& make) {
-    if (const Arg known = find(key)) return known;
-    return add(key, make());
-  }
-  Arg find(Key key);
-  Arg add(Key key, Arg value);
-  void enter_block() { ++depth_; }
-  void leave_block();
-
- private:
-  struct Entry {
-    Key key;
-    Arg value;
-    uint32_t depth = 0;
-  };
-
-  std::vector<Entry> entries_;  // The most recently used is last.
-  uint32_t depth_ = 0;
-};
+enum class Recent : uint8_t { root_words, descriptor, constant_words, reciprocal, lane_id, barycentrics };
+using RecentValues = codegen::RecentValues<Recent, Arg>;
 
 struct Selection : Emitter {
   Selection(MachineProgram& machine_program, const ir::Shader& ir_shader, RegisterLimits register_limits);
@@ -60,15 +30,13 @@ struct Selection : Emitter {
   Arg operand_of(const Instr& instr, size_t index) const { return value(instr.operand(index)); }
   void define(const Instr& def, Arg where) { values[def.id] = where; }
   bool is_uniform(const Instr* def) const { return uniformity.is_uniform(*def); }
-  // For a vector: a bit for each component that is used.
-  static uint32_t used_components(const Instr& instr);
 
   const ir::Shader& shader;
   const RegisterLimits limits;
   const ir::Uniformity uniformity;
   const ir::UpperBounds bounds;
-  const bool memory_is_constant;  // It writes none, and has no barrier that would show it another stage's writes.
-  std::vector<Arg> values;        // By id.
+  const bool memory_is_constant;
+  std::vector<Arg> values;  // By id.
   RecentValues recent;
 
   std::vector<Inst> inputs;  // They go before everything else.

@@ -95,6 +95,15 @@ inline Float fma(Float x, FloatOperand y, FloatOperand z) {
   return x.apply<Float>(Op::ffma, x.bits(), y.beside(x), z.beside(x));
 }
 
+// The hardware's own instruction, which a GPU back end gives to what is not exact.
+inline Float approximate(Op op, Float a, Value second = nullptr) {
+  Builder& b = a.e->builder();
+  b.exact = false;
+  const auto result = a.apply<Float>(op, a.bits(), second);
+  b.exact = true;
+  return result;
+}
+
 template <typename T>
 T select(Bool condition, T if_true, T if_false) {
   return condition.apply<T>(Op::select, if_true.bits(), if_true.value, if_false.value);

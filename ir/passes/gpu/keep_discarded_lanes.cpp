@@ -2,13 +2,11 @@
 // sample after `discard` all the same, and running on as a helper takes fewer instructions too.
 #include <vector>
 
-#include "backend_amd/compiler/lower/passes.h"
+#include "ir/passes/gpu/passes.h"
 #include "ir/walk.h"
 
-namespace scoria::amd {
+namespace scoria::ir {
 namespace {
-
-using namespace ir;
 
 // An exit from an `if` to a scope at the top level, straight after a demote and in no loop.
 bool is_discard(const Instr& instr) {
@@ -50,4 +48,4 @@ bool keep_discarded_lanes(Shader& shader, Impl& impl) {
   return !discards.empty();
 }
 
-}  // namespace scoria::amd
+}  // namespace scoria::ir
