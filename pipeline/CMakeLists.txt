@@ -1,4 +1,4 @@
-scoria_library(pipeline scoria_backend_amd scoria_backend_cpu scoria_fixed_function scoria_spirv_to_ir)
+scoria_library(pipeline scoria_backend_amd scoria_backend_cpu scoria_backend_intel scoria_fixed_function scoria_spirv_to_ir)
 
 # The build id follows every source that can change a shader's code.
 set(patterns "")

@@ -4,12 +4,13 @@
 
 #include "backend_amd/backend.h"
 #include "backend_cpu/backend.h"
+#include "backend_intel/backend.h"
 #include "support/error.h"
 
 namespace scoria::pipeline {
 
 std::span<const codegen::Backend* const> backends() {
-  static const std::array all = {&cpu::backend(), &amd::backend()};
+  static const std::array all = {&cpu::backend(), &amd::backend(), &intel::backend()};
   return all;
 }
 

@@ -62,9 +62,9 @@ void lower(ir::Shader& shader, ir::PassRunner& passes, Parameters& parameters) {
   changed |= passes.run("push_ranges", shader, [&] { return push_ranges(shader, impl, parameters); });
   passes.run("hoist_invariants", shader, [&] { return hoist_invariants(shader, impl); });
   changed |= passes.run("loop_over_descriptors", shader, [&] { return loop_over_descriptors(shader, impl); });
+  changed |= passes.run("lower_int64", shader, [&] { return lower_int64(shader, impl, lowering_options().alu); });
   changed |= passes.run("lower_handles", shader, [&] { return lower_handles(shader, impl, parameters); });
   changed |= passes.run("lower_images", shader, [&] { return lower_images(shader, impl); });
-  changed |= passes.run("lower_int64", shader, [&] { return lower_int64(shader, impl, lowering_options().alu); });
   if (changed) passes.run("remove_dead_code", shader, [&] { return remove_dead_code(shader, impl); });
 }
 
@@ -134,6 +134,7 @@ codegen::Binary package(const ir::Shader& shader, const MachineProgram& program,
                      {"execution_width", parameters.width},
                      {"registers", assembly.registers},
                      {"sends", assembly.sends},
+                     {"syncs", assembly.syncs},
                      {"spills", program.spills},
                      {"reloads", program.reloads},
                      {"shared_bytes", parameters.shared_bytes},

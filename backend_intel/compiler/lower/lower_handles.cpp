@@ -13,8 +13,6 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t surface_address_offset = 32;  // In a RENDER_SURFACE_STATE.
-
 class HandleLowering {
  public:
   HandleLowering(Shader& shader, const Impl& impl, Parameters& parameters) : parameters_(parameters) {
@@ -27,11 +25,7 @@ class HandleLowering {
 
   bool lower(Builder& b, Instr& instr) {
     if (handle_count(instr) == 0) return false;
-    if (instr.op == Op::atomic_at && instr.bits == 64) {
-      replace(instr, atomic_by_address(b, instr));
-      return true;
-    }
-    instr.operands[0].set(surface(b, instr.operand(0)));
+    instr.operands[0].set(name(b, instr.operand(0), parameters_.binding_table, max_binding_table_entries - 1));
     if (is_image(instr.op) && ImageOperation::of(instr).uses_sampler()) {
       instr.operands[1].set(name(b, instr.operand(1), parameters_.samplers, max_sampler_table_entries));
     }
@@ -45,11 +39,7 @@ class HandleLowering {
     return b.u32(index);
   }
 
-  // Entries are kept for the two buffers that have no place.
-  Value surface(Builder& b, Value handle) {
-    return name(b, handle, parameters_.binding_table, max_binding_table_entries - 2);
-  }
-
+  // The Root has no place, so one entry is kept for it.
   Value name(Builder& b, Value handle, std::vector<uint32_t>& table, size_t room) {
     if (handle->is_constant()) {
       const uint32_t number = handle->literal();
@@ -57,28 +47,6 @@ class HandleLowering {
         return entry(b, number, table);
       }
     }
-    return place_of(b, handle);
-  }
-
-  Value read(Builder& b, uint32_t buffer, Value offset, unsigned bits) {
-    return b.emit(Op::load_at, bits, {entry(b, buffer, parameters_.binding_table), offset},
-                  immediates(Space::buffer, ir::Access::read_only));
-  }
-
-  // Only stateless messages have 64-bit atomics, so the shader finds the buffer's address and checks its bounds.
-  Value atomic_by_address(Builder& b, const Instr& atomic) {
-    std::vector<Value> operands = operands_of(atomic);
-    Value size = b.emit(Op::buffer_size, 32, {surface(b, operands[0])});
-    operands[0] = read(b, descriptors_handle, b.iadd(place_of(b, operands[0]), b.u32(surface_address_offset)), 64);
-    Construct& branch = b.begin_if(b.ult(operands[1], b.isub(b.umax(size, b.u32(7)), b.u32(7))));
-    b.exit(branch, std::array{b.emit(Op::atomic_at, 64, operands, immediates(Space::global, atomic.atomic_op()))});
-    b.begin_else(branch);
-    b.exit(branch, std::array{b.constant(64, 0)});
-    b.end(branch);
-    return branch.phis[0];
-  }
-
-  Value place_of(Builder& b, Value handle) {
     constexpr uint32_t offset_mask = bit_mask(handle_table_shift);
     const auto [dynamic, constant] = as_sum(handle);
     if (!dynamic || uint64_t{(*bounds_)[*dynamic]} + (constant & offset_mask) <= offset_mask) {
@@ -86,7 +54,8 @@ class HandleLowering {
       return b.iadd(dynamic ? b.iadd(start, dynamic) : start, b.u32(constant & offset_mask));
     }
     Value field = b.iadd(b.ishl(b.ushr(handle, b.u32(handle_table_shift)), b.u32(2)), b.u32(offsetof(Root, tables)));
-    return b.iadd(read(b, root_handle, field, 32), b.iand(handle, b.u32(offset_mask)));
+    return b.iadd(load_from_root(b, entry(b, root_handle, parameters_.binding_table), field),
+                  b.iand(handle, b.u32(offset_mask)));
   }
 
   Parameters& parameters_;

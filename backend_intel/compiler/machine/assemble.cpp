@@ -1,41 +1,47 @@
 // Compacts and encodes the instructions, and resolves branches.
+#include <algorithm>
+
 #include "backend_intel/compiler/machine/passes.h"
 #include "backend_intel/isa/encoding.h"
 
 namespace scoria::intel {
 
-Assembly assemble(std::vector<Placed>& code, uint32_t label_count) {
-  std::vector<int32_t> labels(label_count);
-  int32_t offset = 0;
-  for (Placed& placed : code) {
-    if (placed.kind == InstKind::label) {
-      labels[placed.label] = offset;
-    } else {
-      placed.instruction.compacted = can_compact(placed.instruction);
-      offset += static_cast<int32_t>(placed.instruction.bytes());
-    }
-  }
-
+Assembly assemble(const std::vector<Placed>& code, uint32_t label_count) {
   Assembly assembly;
-  assembly.code.reserve(offset / 8);
+  assembly.code.reserve(2 * code.size());
+  std::vector<int32_t> labels(label_count);
+  std::vector<std::pair<const Placed*, int32_t>> branches;
   RegisterSet named;
-  for (Placed& placed : code) {
-    if (placed.kind == InstKind::label) continue;
-    Instruction& instruction = placed.instruction;
-    const OpcodeInfo& opcode = info(instruction.opcode);
+  for (const Placed& placed : code) {
     const auto start = static_cast<int32_t>(8 * assembly.code.size());
-    if (opcode.is_control_flow()) instruction.jip = labels[placed.label] - start;
-    if (opcode.format == Format::branch) instruction.uip = labels[placed.uip] - start;
+    if (placed.kind == InstKind::label) {
+      labels[placed.label] = start;
+      continue;
+    }
+    const OpcodeInfo& opcode = info(placed.instruction.opcode);
+    if (opcode.is_control_flow()) branches.emplace_back(&placed, start);
     if (assembly.locations.empty() || assembly.locations.back().second != placed.location) {
       assembly.locations.emplace_back(start, placed.location);
     }
-    assert(broken_constraint(instruction).empty());
-    encode(instruction, assembly.code);
+    assert(broken_constraint(placed.instruction).empty());
+    encode_shortest(placed.instruction, assembly.code);
     ++assembly.instructions;
     assembly.sends += opcode.format == Format::send;
+    assembly.syncs += opcode.opcode == Opcode::sync_nop;
     named |= placed.reads | placed.writes;
   }
   assembly.registers = named.count();
+
+  // A branch is never compacted, so its targets do not change its size.
+  std::vector<uint64_t> words;
+  for (const auto& [placed, start] : branches) {
+    Instruction branch = placed->instruction;
+    branch.jip = labels[placed->label] - start;
+    if (info(branch.opcode).format == Format::branch) branch.uip = labels[placed->uip] - start;
+    words.clear();
+    encode(branch, words);
+    std::ranges::copy(words, assembly.code.begin() + start / 8);
+  }
   return assembly;
 }
 

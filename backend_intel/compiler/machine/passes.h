@@ -49,10 +49,11 @@ struct Assembly {
   std::vector<uint64_t> code;
   uint32_t instructions = 0;
   uint32_t sends = 0;
+  uint32_t syncs = 0;                                          // The sync.nop among the instructions.
   uint32_t registers = 0;                                      // That the code names.
   std::vector<std::pair<uint32_t, ir::LocationId>> locations;  // From each of these byte offsets on.
 };
 
-Assembly assemble(std::vector<Placed>& code, uint32_t label_count);
+Assembly assemble(const std::vector<Placed>& code, uint32_t label_count);
 
 }  // namespace scoria::intel

@@ -57,10 +57,13 @@ bool adapt_access(Builder& b, Instr& access, bool splits, const std::function<Va
   return true;
 }
 
+Value holds_two_words(Builder& b, Value handle, Value offset) {
+  return b.ult(offset, b.isub(b.umax(b.emit(Op::buffer_size, 32, {handle}), b.u32(7)), b.u32(7)));
+}
+
 Value whole_or_outside(Builder& b, Value handle, Value offset) {
   constexpr uint32_t past_any_buffer = 0xfffffff8;
-  Value size = b.emit(Op::buffer_size, 32, {handle});
-  return b.select(b.ult(offset, b.isub(b.umax(size, b.u32(7)), b.u32(7))), offset, b.u32(past_any_buffer));
+  return b.select(holds_two_words(b, handle, offset), offset, b.u32(past_any_buffer));
 }
 
 void replace_components(Instr& vector, std::span<const Value> components) {

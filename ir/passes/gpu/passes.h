@@ -58,6 +58,9 @@ Value sample_position_offset(Builder& b, const Instr& instr) {
   return b.iadd(entry, b.u32(offsetof(Root, sample_positions) + instr.get(Imm::component) * sizeof(float)));
 }
 
+// Whether a 64-bit access lies wholly in its buffer.
+Value holds_two_words(Builder& b, Value handle, Value offset);
+
 // The offset for a 64-bit access to a buffer. Hardware checks each word, so it would do half of one that straddles the
 // end. Such a one is moved wholly outside.
 Value whole_or_outside(Builder& b, Value handle, Value offset);
