@@ -86,7 +86,8 @@ class Sender {
     Inst& inst = emit_send(s, message, response, first, second, surface);
     s.restrict_last(lane_, request_.lanes);
     inst.no_mask = request_.is_uniform;
-    if (request_.is_uniform) inst.size = 1;
+    // The sampler takes no fewer lanes than its message has. It is asked only for sizes, so the others do no harm.
+    if (request_.is_uniform && message.sfid != Sfid::sampler) inst.size = 1;
     inst.pinned = request_.has_effect;
     const bool skips_helpers = request_.skips_helpers && s.has_helpers;
     inst.is_predicated = request_.is_guarded || skips_helpers;
