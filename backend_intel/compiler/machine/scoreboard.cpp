@@ -4,6 +4,7 @@
 // they merge at labels, and a loop's end waits for whatever was not yet pending at its start.
 #include <bit>
 #include <memory>
+#include <optional>
 
 #include "backend_intel/compiler/machine/passes.h"
 
@@ -187,8 +188,12 @@ class Marker {
       tokens_.reads[token] = placed.reads;
     }
     absorb(instruction, waits);
+    // The label before a `while` must stay on it.
+    const std::optional label = instruction.opcode == Opcode::while_ ? std::optional(code_.back()) : std::nullopt;
+    if (label) code_.pop_back();
     if (!code_.empty() && info(code_.back().instruction.opcode).is_alu()) absorb(code_.back().instruction, waits);
     add_sync(placed, waits);
+    if (label) code_.push_back(*label);
     code_.push_back(placed);
     if (opcode.is_out_of_order() || opcode.format == Format::sync) return;
     const Operand& written = instruction.destination;
