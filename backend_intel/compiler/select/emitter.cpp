@@ -76,6 +76,10 @@ void Emitter::restrict_last(uint8_t first, uint8_t lanes) {
   if (inst.size == 1) return;
   inst.first_channel = first;
   inst.size = lanes;
+  for (Arg& source : inst.src) {
+    if (source.bank == Bank::payload && !inst.is_send())
+      source.byte += source.region.element(first) * size_of(source.type);
+  }
   inst.keeps_dst |= first != 0 && inst.dst.bank == Bank::lane;
 }
 

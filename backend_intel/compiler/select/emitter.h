@@ -29,6 +29,7 @@ class Emitter {
   // For the first `lanes`, regardless of the mask.
   Inst& emit_unmasked(uint8_t lanes, Opcode opcode, Arg dst, Arg a, Arg b = {});
   // Limits the last instruction to some of the lanes. A value that is made in pieces starts with lane 0.
+  // Operands in the thread bank are taken to start at `first`, and the others are moved on to it.
   void restrict_last(uint8_t first, uint8_t lanes);
   // A new value of that type, which is a scalar if the sources are. Sources of 32 bits are read as that type too.
   Arg op(Opcode opcode, Type type, Arg a, Arg b = {}, Arg c = {});

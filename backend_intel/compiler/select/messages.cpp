@@ -48,7 +48,7 @@ class Sender {
 
   // Lanes that are two dwords apart fill two registers with eight.
   void move(Arg to, Arg from, bool has_qwords) {
-    s.copy(to, from.bank == Bank::payload ? from.at(from.region.element(lane_) * 4) : from);
+    s.copy(to, from);
     s.restrict_last(lane_, request_.lanes);
     if (has_qwords) s.last().most_lanes = register_dwords;
   }

@@ -42,8 +42,9 @@ Arg gather_weights(Selection& s, Arg registers) {
   const Arg weights = s.new_lanes(2);
   for (uint8_t first = 0; first < s.width(); first += register_dwords) {
     for (unsigned i = 0; i < 2; ++i) {
-      s.copy(weights.part(i), registers.at(8 * first + i * register_bytes));
+      s.copy(weights.part(i), registers);
       s.restrict_last(first, register_dwords);
+      s.last().src[0] = registers.at(8 * first + i * register_bytes);
     }
   }
   return weights;

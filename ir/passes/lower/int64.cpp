@@ -153,7 +153,9 @@ class Splitter {
       case Op::pack_64:
       case Op::unpack_low:
       case Op::unpack_high: return b.simplify(instr);
-      case Op::extract: return loaded_.at(instr.operand(0))[instr.get(Imm::component)];
+      case Op::extract:
+        if (instr.operand(0)->components == 1) return instr.operand(0);
+        return loaded_.at(instr.operand(0))[instr.get(Imm::component)];
       case Op::ballot: return ballot(instr.operand(0)).value;
       case Op::read_first:
       case Op::read_lane:
