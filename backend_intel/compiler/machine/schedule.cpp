@@ -9,7 +9,8 @@ constexpr size_t reach = 16;
 
 bool is_fence(const Inst& inst) {
   if (inst.kind == InstKind::undefined) return false;
-  return !info(inst.opcode).is_alu() || inst.dst.bank == Bank::architecture || inst.src[0].mode != Arg::Mode::direct;
+  return !info(inst.opcode).is_alu() || inst.pinned || inst.dst.bank == Bank::architecture ||
+         inst.src[0].mode != Arg::Mode::direct;
 }
 
 bool may_come_along(const Inst& inst) {

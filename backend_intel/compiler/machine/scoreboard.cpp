@@ -94,7 +94,7 @@ class Marker {
   struct InOrder {
     RegisterSet reads;
     RegisterSet writes;
-    bool writes_architecture = false;
+    uint8_t architecture = arf::null;  // The register of that file that it writes.
   };
 
   static Label head_of(const Placed& back) { return back.instruction.branch_control ? back.uip : back.label; }
@@ -117,7 +117,8 @@ class Marker {
       const InOrder& earlier = recent_[(issued_ - distance) % recent_.size()];
       const bool depends = (placed.reads & earlier.writes).any() ||
                            (is_out_of_order && (placed.writes & (earlier.writes | earlier.reads)).any()) ||
-                           (earlier.writes_architecture && uses_a0(placed.instruction));
+                           earlier.architecture == arf::cr0 ||
+                           (earlier.architecture == arf::a0 && uses_a0(placed.instruction));
       if (!depends) continue;
       unfinished_ = std::min(distance, longest_distance) - 1;
       return unfinished_ + 1;
@@ -198,7 +199,7 @@ class Marker {
     if (opcode.is_out_of_order() || opcode.format == Format::sync) return;
     const Operand& written = instruction.destination;
     recent_[issued_++ % recent_.size()] = {placed.reads, placed.writes,
-                                           written.file == File::architecture && !written.is_null()};
+                                           written.file == File::architecture ? written.number : arf::null};
     unfinished_ = std::min(unfinished_ + 1, pipeline_depth);
   }
 

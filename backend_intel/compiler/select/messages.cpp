@@ -19,7 +19,7 @@ class Sender {
   Selection::Vector run() {
     const Arg surface = request_.surface ? s.in_scalar(request_.surface) : Arg{};
     const Arg first = request_.header ? request_.header : whole(request_.first);
-    const Arg second = whole(request_.second);
+    const Arg second = whole(apart_from_first(request_.second));
     const bool returns_in_step = is_in_step_ && !request_.second.has_qwords;
     const Arg result = request_.results != 0 && returns_in_step ? s.new_lanes(request_.results) : Arg{};
     for (unsigned i = 0; i < request_.results && !request_.is_uniform; ++i) {
@@ -36,6 +36,15 @@ class Sender {
   }
 
  private:
+  // The two parts must not overlap, so a value that is in both gets a copy that allocation will not merge.
+  PayloadPart apart_from_first(PayloadPart part) {
+    for (Arg& word : part.words) {
+      if (word.bank == Bank::lane && std::ranges::count(request_.first.words, word) != 0)
+        word = s.convert(Type::d, word);
+    }
+    return part;
+  }
+
   Arg whole(const PayloadPart& part) {
     return is_in_step_ && !part.has_qwords && !part.words.empty() ? s.join(part.words) : Arg{};
   }
