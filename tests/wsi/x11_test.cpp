@@ -126,14 +126,16 @@ TEST_CASE("frames reach an X window, and a resize is suboptimal until the swapch
   }
 }
 
-TEST_CASE("frames of the AMD device, whose rows are padded, reach an X window") {
-  const ScopedVariable device("SCORIA_DEVICE", "amd");
+TEST_CASE("frames of the emulated devices, whose rows are padded, reach an X window") {
   const Server server;
-  XcbProgram x(server);
-  REQUIRE(x.program.device.properties().deviceID == 2);
-  Chain chain(x.program, x.program.swapchain_info(size));
-  for (uint32_t frame = 0; frame < 3; ++frame) CHECK(chain.frame(frame) == VK_SUCCESS);
-  CHECK(x.shows(size, 2));
+  for (const auto& [name, id] : {std::pair("amd", 2U), std::pair("intel", 3U)}) {
+    const ScopedVariable device("SCORIA_DEVICE", name);
+    XcbProgram x(server);
+    REQUIRE(x.program.device.properties().deviceID == id);
+    Chain chain(x.program, x.program.swapchain_info(size));
+    for (uint32_t frame = 0; frame < 3; ++frame) CHECK(chain.frame(frame) == VK_SUCCESS);
+    CHECK(x.shows(size, 2));
+  }
 }
 
 TEST_CASE("an image that is bound to a swapchain of mutable format shares its memory") {
