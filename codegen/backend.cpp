@@ -17,6 +17,7 @@ std::string_view describe_statistic(std::string_view name) {
       {"sgprs", "Scalar registers of each wave"},
       {"registers", "General registers of each thread"},
       {"sends", "Instructions that send a message to a shared function"},
+      {"syncs", "Instructions that only wait for others"},
       {"scratch_bytes", "Bytes of scratch memory for each invocation: its private memory and spills"},
       {"waves_per_simd", "Waves that fit in one SIMD unit at a time, by their registers and shared memory"},
   };

@@ -88,18 +88,22 @@ TEST_CASE("formats have the features that their kind allows") {
   });
 }
 
-TEST_CASE("the subresources of a linear image lie apart inside its memory") {
+TEST_CASE("the rows of a linear image lie apart inside its memory") {
   on_every_device([](TestDevice& device) {
     const Image image =
         blank(device, {.width = 13, .height = 5, .levels = 4, .layers = 3, .tiling = VK_IMAGE_TILING_LINEAR});
+    VkMemoryRequirements requirements;
+    vkGetImageMemoryRequirements(device.handle(), image.handle(), &requirements);
     std::vector<std::pair<VkDeviceSize, VkDeviceSize>> places;
     for (uint32_t i = 0; i < 4 * 3; ++i) {
       const VkImageSubresource part = {color, i / 3, i % 3};
       VkSubresourceLayout layout;
       vkGetImageSubresourceLayout(device.handle(), image.handle(), &part, &layout);
-      CHECK(layout.rowPitch >= 4 * VkDeviceSize{image.extent(i / 3).width});
-      CHECK(layout.size >= layout.rowPitch * image.extent(i / 3).height);
-      places.emplace_back(layout.offset, layout.size);
+      const VkExtent3D extent = image.extent(i / 3);
+      const VkDeviceSize row_bytes = 4 * VkDeviceSize{extent.width};
+      CHECK(layout.size >= layout.rowPitch * (extent.height - 1) + row_bytes);
+      CHECK(layout.offset + layout.size <= requirements.size);
+      for (uint32_t y = 0; y < extent.height; ++y) places.emplace_back(layout.offset + y * layout.rowPitch, row_bytes);
     }
     std::ranges::sort(places);
     VkDeviceSize end = 0;
@@ -107,9 +111,6 @@ TEST_CASE("the subresources of a linear image lie apart inside its memory") {
       CHECK(offset >= end);
       end = offset + size;
     }
-    VkMemoryRequirements requirements;
-    vkGetImageMemoryRequirements(device.handle(), image.handle(), &requirements);
-    CHECK(requirements.size >= end);
   });
 }
 

@@ -126,7 +126,10 @@ TEST_CASE("texel buffers are read and written inside their range") {
 
 TEST_CASE("image atomics count each active invocation once, at the default and the largest subgroup size") {
   on_every_device([](TestDevice& device) {
-    for (const uint32_t lanes : {0, 64}) {
+    VkPhysicalDeviceVulkan13Properties limits = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
+    vkGetPhysicalDeviceProperties2(device.physical_device(), &properties);
+    for (const uint32_t lanes : {0U, limits.maxSubgroupSize}) {
       const Image image(device, {.format = word_format, .width = 3});
       image.upload(Words(3, 0));
       device.run(R"(
