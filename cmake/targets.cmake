@@ -23,8 +23,14 @@ function(scoria_library name)
 endfunction()
 
 # Makes the doctest program NAME_test from every *_test.cpp under the current folder, with one CTest test per case.
+# It leaves out the subfolders that were added before it.
 function(scoria_test name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+  get_directory_property(subfolders SUBDIRECTORIES)
+  foreach(subfolder IN LISTS subfolders)
+    file(GLOB_RECURSE theirs ${subfolder}/*_test.cpp)
+    list(REMOVE_ITEM sources ${theirs})
+  endforeach()
   add_executable(${name}_test ${sources})
   use_standard_headers(${name}_test)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdlib>
-#include <numeric>
 #include <ostream>
 
 #include "ir/builder.h"
@@ -46,15 +45,6 @@ codegen::Binary check_program(const codegen::Backend& backend, const random_prog
   return binary;
 }
 
-std::vector<uint64_t> seeds(const std::string& usual) {
-  const char* chosen = std::getenv("RANDOM_SEEDS");
-  const std::string range = chosen ? chosen : usual;
-  const uint64_t first = std::stoull(range);
-  std::vector<uint64_t> all(std::stoull(range.substr(range.find('-') + 1)) + 1 - first);
-  std::iota(all.begin(), all.end(), first);
-  return all;
-}
-
 random_program::Program program_of(const std::string& text) {
   random_program::Program program = {.shader = ir::parse_valid(text), .buffers = {{}}};
   program.buffers[0].bytes.resize(256);
@@ -83,8 +73,11 @@ std::vector<codegen::Binary> compile_examples(const codegen::Backend& backend) {
     try {
       binaries.push_back(backend.compile(*shader, nobody));
     } catch (const Error& error) {
-      if (target.has_float64 || !std::string_view(error.what()).ends_with("no 64-bit floats"))
-        FAIL_CHECK(std::string(error.what()));
+      const std::string cause = error.what();
+      const bool is_lacking =
+          (!target.has_float64 && cause.ends_with("no 64-bit floats")) ||
+          (!target.has_shared_int64_atomics && cause.ends_with("no 64-bit atomics on shared memory"));
+      CHECK_MESSAGE(is_lacking, cause);
     }
   }
   return binaries;
@@ -127,7 +120,13 @@ std::unique_ptr<ir::Shader> image_shader(const codegen::Backend& backend, ir::Im
   const auto input = [&](uint32_t word) { return b.emit(ir::Op::load_input, 32, {}, {word / 4, word % 4}); };
   const ir::Value handle = varies ? b.imul(b.umin(input(0), b.u32(7)), b.u32(stride)) : b.u32(0);
   std::vector<ir::Value> operands = {handle, operation.uses_sampler() ? handle : b.u32(0)};
-  for (uint32_t i = 0; i < ir::ImageOperands(operation).count; ++i) operands.push_back(input(i));
+  const ir::ImageOperands places(operation);
+  for (uint32_t i = 0; i < places.count; ++i) {
+    // Vulkan lets only a gather's offset vary.
+    const bool is_constant =
+        i - places.offset.first < places.offset.count && operation.action != ir::ImageAction::gather;
+    operands.push_back(is_constant ? b.u32(i - places.offset.first - 2) : input(i));
+  }
   if (operation.action == ir::ImageAction::store) {
     b.emit(ir::Op::image_write, 0, operands, {operation.immediate()});
   } else {

@@ -22,17 +22,14 @@ using Compile = std::function<codegen::Binary(ir::Shader&, ir::PassRunner&)>;
 codegen::Binary check_program(const codegen::Backend& backend, const random_program::Program& program,
                               const Compile& compile);
 
-// Those of RANDOM_SEEDS, or else of `usual`, which is written as that is.
-std::vector<uint64_t> seeds(const std::string& usual);
-
 // It has one buffer of 64 words, which start as their own indices.
 random_program::Program program_of(const std::string& text);
 
 // For IR that is already lowered.
 codegen::Binary compile_lowered(const codegen::Backend& backend, ir::Shader& shader, uint32_t subgroup_size);
 
-// The front end's compute examples, at each subgroup size in turn. Those that need 64-bit floats are left out if the
-// target has none.
+// The front end's compute examples, at each subgroup size in turn. Those that need a feature which the target lacks
+// are left out.
 std::vector<codegen::Binary> compile_examples(const codegen::Backend& backend);
 
 // The target's code in the cache that the environment variable names, or else in `usual`.

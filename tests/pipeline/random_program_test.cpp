@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <ostream>
 
 #include "ir/passes/lower/passes.h"
@@ -20,35 +19,14 @@
 #include "support/float_state.h"
 #include "tests/random_program/execute.h"
 #include "tests/random_program/run.h"
+#include "tests/random_program/settings.h"
 
 namespace scoria::pipeline {
 namespace {
 
 using random_program::Program;
 using random_program::Run;
-
-std::string environment(const char* name, const std::string& fallback) {
-  const char* value = std::getenv(name);
-  return value ? value : fallback;
-}
-
-struct Settings {
-  explicit Settings(const random_program::Options& of_target = {}) : options(of_target) {
-    first = std::stoull(seeds);
-    last = std::stoull(seeds.substr(seeds.find('-') + 1));
-    options.size = std::stoul(environment("RANDOM_SIZE", std::to_string(options.size)));
-    for (size_t i = 0; i < options.without.size(); ++i) {
-      options.without[i] = without.find(random_program::feature_names[i]) != std::string::npos;
-    }
-  }
-
-  bool is_usual = !std::getenv("RANDOM_SEEDS");
-  std::string seeds = environment("RANDOM_SEEDS", fmt::format("0-{}", random_program::usual_seed_count - 1));
-  std::string without = environment("RANDOM_WITHOUT", "");
-  uint64_t first = 0;
-  uint64_t last = 0;
-  random_program::Options options;
-};
+using random_program::Settings;
 
 // One program, and the bytes that the interpreter gives before any pass.
 struct Trial {

@@ -7,7 +7,9 @@ namespace scoria::random_program {
 Options options_for(const codegen::TargetInfo& target) {
   return {.least_subgroup_size = target.min_subgroup_size,
           .most_subgroup_size = target.max_subgroup_size,
-          .has_float64 = target.has_float64};
+          .most_subgroups = std::min(target.max_workgroup_subgroups, Options().most_subgroups),
+          .has_float64 = target.has_float64,
+          .has_shared_int64_atomics = target.has_shared_int64_atomics};
 }
 
 void execute(const codegen::Backend& backend, const codegen::Binary& binary, const ir::Dispatch& dispatch) {

@@ -14,6 +14,7 @@ Plan::Plan(Program& planned, uint64_t seed, const Options& asked) : program(plan
   uint32_t& subgroup_size = program.shader->info.subgroup_size;
   if (subgroup_size < options.least_subgroup_size) subgroup_size = options.least_subgroup_size << seed % 2;
   subgroup_size = std::min(subgroup_size, options.most_subgroup_size);
+  while (subgroup_size * options.most_subgroups < workgroup_invocations()) subgroup_size *= 2;
   program.push_constants = random.bytes(push_constant_data + push_constant_data_size);
   push_constants = add_variable("push", Space::push_constant, program.push_constants.size());
   checksum = add_variable("checksum", Space::private_, 4);

@@ -38,6 +38,7 @@ struct Options {
   // What the target has.
   uint32_t least_subgroup_size = 8;
   uint32_t most_subgroup_size = 64;
+  uint32_t most_subgroups = 1024;  // In a workgroup.
   bool has_float64 = true;
   bool has_shared_int64_atomics = true;
 };

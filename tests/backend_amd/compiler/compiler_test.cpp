@@ -15,6 +15,7 @@
 #include "tests/gpu_compiler/checks.h"
 #include "tests/ir/pass_check.h"
 #include "tests/random_program/execute.h"
+#include "tests/random_program/settings.h"
 
 namespace scoria::amd {
 namespace {
@@ -71,10 +72,10 @@ TEST_CASE("random programs give the interpreter's bits with few registers, and L
   Listing listing;
   std::array<bool, 2> spilled_scalars = {};
   std::array<bool, 2> spilled_vectors = {};
-  for (const uint64_t seed : gpu_compiler::seeds("1000-1079")) {
+  const random_program::Settings settings(random_program::options_for(backend().info()), 1000, 80);
+  for (uint64_t seed = settings.first; seed <= settings.last; ++seed) {
     CAPTURE(seed);
-    const codegen::Binary binary =
-        check_program(random_program::generate(seed, {.least_subgroup_size = 32}), few_registers);
+    const codegen::Binary binary = check_program(random_program::generate(seed, settings.options), few_registers);
     CHECK(statistic(binary, "vgprs") <= few_registers.vgprs);
     CHECK(statistic(binary, "sgprs") <= few_registers.sgprs);
     const size_t wave = statistic(binary, "execution_width") / 64;

@@ -1,0 +1,1 @@
+scoria_gpu_compiler_test(intel iga64 scoria_iga)
