@@ -40,11 +40,12 @@ Buffer holding_address(const TestDevice& device, VkDeviceAddress address) {
 
 TEST_CASE("an address that was freed loses the device, with the shader, the offset and the instruction") {
   on_emulators(invalid_usage, [](TestDevice& device, const Emulated& emulated) {
-    std::optional<Buffer> target = device.zeroed_words(1);
-    const Buffer pointer = holding_address(device, target->device_address());
+    // Far from its start, so that no small allocation takes the address over.
+    std::optional<Buffer> target = device.zeroed_words(1 << 22);
+    const Buffer pointer = holding_address(device, target->device_address() + (4 << 21));
     const std::string source = with_reference("void main() { word.value = 7; }");
     device.run(source, {pointer});
-    CHECK(words_of(*target) == Words{7});
+    CHECK(words_of(*target)[1 << 21] == 7);
     target.reset();
     CHECK_THROWS_WITH(device.run(source, {pointer}), doctest::Contains("VK_ERROR_DEVICE_LOST"));
     device.instance.expect_message("the compute shader at offset 0x");
