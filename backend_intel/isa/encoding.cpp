@@ -337,7 +337,10 @@ void encode(const Instruction& instruction, std::vector<uint64_t>& code) {
 
 void encode_shortest(const Instruction& instruction, std::vector<uint64_t>& code) {
   const Bits full = full_form(instruction);
-  if (const std::optional<uint64_t> word = compacted_form(instruction, full)) return code.push_back(*word);
+  // Mesa compacts math, but iga64 cannot read that.
+  const std::optional<uint64_t> word =
+      info(instruction.opcode).is_math() ? std::nullopt : compacted_form(instruction, full);
+  if (word) return code.push_back(*word);
   for (const uint64_t half : full.halves) code.push_back(half);
 }
 
