@@ -29,7 +29,7 @@ void write_cache_file(const std::string& path, const Header& header, const Recor
   if (exists && !S_ISREG(old.st_mode)) fail(ErrorKind::invalid_input, "{} is not a regular file", path);
 
   const File folder = File::open(target.parent_path(), O_RDONLY | O_DIRECTORY);
-  Draft draft(folder);
+  Draft draft(folder, exists ? private_mode : DEFFILEMODE);
   const File& file = draft.file();
   file.write(write_container(header, records));
   if (exists) file.check(fchmod(file.descriptor(), old.st_mode & ACCESSPERMS) == 0, "set the permissions of");

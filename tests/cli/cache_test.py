@@ -27,6 +27,14 @@ class CacheTest(ToolTest):
         data[-40] ^= 1
         self.write(name, data)
 
+    def test_a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode(self):
+        self.addCleanup(os.umask, os.umask(0o027))
+        self.make("new.bin", "a.comp")
+        self.assertEqual((self.folder / "new.bin").stat().st_mode & 0o777, 0o640)
+        (self.folder / "new.bin").chmod(0o604)
+        self.make("new.bin", "b.comp")
+        self.assertEqual((self.folder / "new.bin").stat().st_mode & 0o777, 0o604)
+
     def test_list_has_a_line_for_each_entry(self):
         out = self.scoria("cache", "list", "ab.bin").stdout
         self.assertRegex(out, r"(?m)^[0-9a-f]{12}  cpu +this +\d+  compute +main +a.comp$")

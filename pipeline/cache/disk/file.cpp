@@ -18,8 +18,8 @@ namespace {
 constexpr std::string_view draft_prefix = ".scoria-draft-";
 
 // Without O_NONBLOCK, opening a pipe that has an entry's name would wait for ever.
-int open_at(int folder, const std::string& name, int flags) {
-  return openat(folder, name.c_str(), flags | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR);
+int open_at(int folder, const std::string& name, int flags, mode_t mode) {
+  return openat(folder, name.c_str(), flags | O_CLOEXEC | O_NONBLOCK, mode);
 }
 
 [[noreturn]] void fail_to(std::string_view action, const std::string& path, int error = errno) {
@@ -29,7 +29,7 @@ int open_at(int folder, const std::string& name, int flags) {
 }  // namespace
 
 File File::open(const std::string& path, int flags) {
-  const int descriptor = open_at(AT_FDCWD, path, flags);
+  const int descriptor = open_at(AT_FDCWD, path, flags, private_mode);
   if (descriptor < 0) fail_to("open", path);
   return {descriptor, path};
 }
@@ -70,16 +70,16 @@ void File::write(ByteView bytes) const {
   }
 }
 
-std::optional<File> File::find_child(const std::string& name, int flags) const {
+std::optional<File> File::find_child(const std::string& name, int flags, mode_t mode) const {
   std::string path = path_ + '/' + name;
-  const int descriptor = open_at(descriptor_, name, flags);
+  const int descriptor = open_at(descriptor_, name, flags, mode);
   if (descriptor >= 0) return File(descriptor, std::move(path));
   if (errno != ENOENT) fail_to("open", path);
   return std::nullopt;
 }
 
-File File::open_child(const std::string& name, int flags) const {
-  std::optional<File> child = find_child(name, flags);
+File File::open_child(const std::string& name, int flags, mode_t mode) const {
+  std::optional<File> child = find_child(name, flags, mode);
   if (!child) fail_to("open", path_ + '/' + name, ENOENT);
   return std::move(*child);
 }
@@ -100,11 +100,11 @@ void File::remove_child(const std::string& name) const {
   if (unlinkat(descriptor_, name.c_str(), 0) != 0 && errno != ENOENT) fail_to("remove", path);
 }
 
-Draft::Draft(const File& folder)
+Draft::Draft(const File& folder, mode_t mode)
     : folder_(folder),
       name_(
           fmt::format("{}{}-{}", draft_prefix, gettid(), std::chrono::system_clock::now().time_since_epoch().count())),
-      file_(folder.open_child(name_, O_WRONLY | O_CREAT | O_EXCL)) {
+      file_(folder.open_child(name_, O_WRONLY | O_CREAT | O_EXCL, mode)) {
   flock(file_.descriptor(), LOCK_EX | LOCK_NB);
 }
 

@@ -13,6 +13,8 @@ namespace scoria::pipeline::cache {
 
 using FileStatus = struct stat;
 
+inline constexpr mode_t private_mode = S_IRUSR | S_IWUSR;
+
 class File {
  public:
   // `flags` are open()'s. A file that it makes is private to the user.
@@ -32,8 +34,9 @@ class File {
   void check(bool succeeded, std::string_view action) const;
 
   // For a folder. They keep to it even if its path comes to name another.
-  File open_child(const std::string& name, int flags) const;
-  std::optional<File> find_child(const std::string& name, int flags) const;  // None if there is no such file.
+  File open_child(const std::string& name, int flags, mode_t mode = private_mode) const;
+  // None if there is no such file.
+  std::optional<File> find_child(const std::string& name, int flags, mode_t mode = private_mode) const;
   std::vector<std::string> child_names() const;
   void remove_child(const std::string& name) const;  // It may be gone already.
 
@@ -48,7 +51,7 @@ class File {
 // writer lives, and removed if it is not published.
 class Draft {
  public:
-  explicit Draft(const File& folder);
+  explicit Draft(const File& folder, mode_t mode = private_mode);
   ~Draft();
 
   const File& file() const { return file_; }
