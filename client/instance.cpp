@@ -20,6 +20,8 @@ Instance::Instance(const InstanceOptions& options) {
   static const VkResult loader_opened = volkInitialize();
   check(loader_opened, "opening the Vulkan loader");
   if (!options.driver_manifest.empty()) setenv("VK_DRIVER_FILES", options.driver_manifest.c_str(), 1);
+  // Mesa's drivers come with a layer that loads into every program, and asks the display servers which GPU to prefer.
+  setenv("NODEVICE_SELECT", "1", 0);
 
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
