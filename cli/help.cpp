@@ -65,9 +65,11 @@ and sky.frag. Attributes have 32-bit components, and float colours go to R8G8B8A
 say otherwise.
 
 With nothing else chosen, it shows the statistics of one shader, or a line for each of several.
+With several devices, it sets their statistics side by side, and says which of them refused a shader.
 
 Examples:
   scoria compile blur.comp --asm
+  scoria compile blur.comp --device all
   scoria compile blur.spv --entry horizontal --spec RADIUS=4 --spec 1=0.5 --subgroup-size 32
   scoria compile blur.comp --ir-after unroll_loops --time
   scoria compile --link sky.vert sky.frag --attachment 0=B8G8R8A8_SRGB --blend alpha --asm

@@ -72,6 +72,7 @@ Json pass_json(const PassRun& pass) {
 Json shader_json(const ShaderReport& report, const Views& views) {
   Json json = {{"path", report.paths[0].native()},
                {"paths", array_of(report.paths, [](const Path& path) { return path.native(); })},
+               {"device", report.device},
                {"status", name_of(report.status)}};
   if (views.times || !views.ir_after.empty()) json["passes"] = array_of(report.passes, pass_json);
   if (report.status != CompileStatus::compiled) {

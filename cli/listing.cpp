@@ -74,7 +74,7 @@ std::vector<codegen::Statistic> total_statistics(const pipeline::Code& code) {
       auto total = std::ranges::find(totals, name, &codegen::Statistic::name);
       if (total == totals.end()) {
         totals.push_back({name, value});
-      } else if (name == "execution_width" || name == "vgprs" || name == "sgprs") {
+      } else if (name == "execution_width" || name == "vgprs" || name == "sgprs" || name == "registers") {
         total->value = std::max(total->value, value);
       } else {
         total->value = name == "waves_per_simd" ? std::min(total->value, value) : total->value + value;
@@ -99,21 +99,32 @@ void print_listing(const Listing& listing) {
   }
 }
 
-void print_statistics(const pipeline::Code& code) {
-  std::vector<Row> rows;
-  if (code.stages.size() > 1) {
-    Row& heading = rows.emplace_back(1);
-    for (const pipeline::StageCode& stage : code.stages) heading.emplace_back(pipeline::kind_of(stage.stage).name);
-  }
-  for (const codegen::Statistic& total : total_statistics(code)) {
-    Row& row = rows.emplace_back(1, "  " + total.name);
-    for (const pipeline::StageCode& stage : code.stages) {
-      const auto own = std::ranges::find(stage.binary.statistics, total.name, &codegen::Statistic::name);
-      row.push_back(own == stage.binary.statistics.end() ? "" : std::to_string(own->value));
+void print_statistics(std::span<const StatisticsColumn> columns) {
+  std::vector<Row> rows(1, Row(1));
+  for (size_t i = 0; i < columns.size(); ++i) {
+    rows[0].emplace_back(columns[i].heading);
+    for (const auto& [name, value] : columns[i].statistics) {
+      const std::string label = "  " + name;
+      auto row = std::ranges::find(rows, label, [](const Row& each) { return each[0]; });
+      if (row == rows.end()) {
+        row = rows.emplace(row, 1 + columns.size(), "-");
+        row->front() = label;
+        row->emplace_back(codegen::describe_statistic(name));
+      }
+      (*row)[1 + i] = std::to_string(value);
     }
-    row.emplace_back(codegen::describe_statistic(total.name));
   }
-  print_table('<' + std::string(code.stages.size(), '>') + '<', std::move(rows));
+  if (columns.empty() || columns[0].heading.empty()) rows.erase(rows.begin());
+  print_table('<' + std::string(columns.size(), '>') + '<', std::move(rows));
+}
+
+void print_statistics(const pipeline::Code& code) {
+  std::vector<StatisticsColumn> columns;
+  columns.reserve(code.stages.size());
+  for (const auto& [stage, binary] : code.stages) {
+    columns.push_back({code.stages.size() > 1 ? pipeline::kind_of(stage).name : "", binary.statistics});
+  }
+  print_statistics(columns);
 }
 
 }  // namespace scoria::cli

@@ -33,6 +33,14 @@ Listing make_listing(const codegen::Backend& backend, const pipeline::Code& code
 std::vector<codegen::Statistic> total_statistics(const pipeline::Code& code);
 
 void print_listing(const Listing& listing);
+
+struct StatisticsColumn {
+  std::string_view heading;
+  std::span<const codegen::Statistic> statistics;
+};
+
+// A row for each statistic that some column has.
+void print_statistics(std::span<const StatisticsColumn> columns);
 // With a column for each stage.
 void print_statistics(const pipeline::Code& code);
 

@@ -57,7 +57,7 @@ void add_device(CLI::App& command, std::string& device, const std::string& help)
 }
 
 void add_state_options(CLI::App& command, StateOptions& state) {
-  add_device(command, state.device, "The device to compile for; by default, cpu");
+  add_device(command, state.device, "The device to compile for, a list to compare, or `all`; by default, cpu");
   add_list(command, "-e,--entry", state.entry_points,
            "The entry point, or one for each linked stage; by default, the only one, or main")
       ->type_name("NAME");

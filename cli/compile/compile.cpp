@@ -16,6 +16,7 @@
 #include "pipeline/compile.h"
 #include "pipeline/registry.h"
 #include "pipeline/stages.h"
+#include "support/comma_list.h"
 #include "support/error.h"
 
 namespace scoria::cli {
@@ -54,8 +55,8 @@ void validate(std::span<const uint32_t> spirv) {
   }
 }
 
-ShaderReport compile_files(const std::vector<Path>& paths, const CompileOptions& options) {
-  ShaderReport report = {.paths = paths};
+ShaderReport compile_files(const std::vector<Path>& paths, const StateOptions& state, const CompileOptions& options) {
+  ShaderReport report = {.paths = paths, .device = pipeline::find_backend(state.device).info().name};
   try {
     std::vector<Module> modules;
     Sources sources;
@@ -65,14 +66,15 @@ ShaderReport compile_files(const std::vector<Path>& paths, const CompileOptions&
       report.constants.insert(report.constants.end(), interface.constants.begin(), interface.constants.end());
       sources.merge(interface.sources);
     }
-    const std::vector<ChosenStage> stages = choose_stages(options.state, modules);
+    const std::vector<ChosenStage> stages = choose_stages(state, modules);
     if (!options.skip_validation) std::ranges::for_each(modules, validate, &Module::spirv);
-    const pipeline::Key key = make_key(options.state, stages);
+    const pipeline::Key key = make_key(state, stages);
 
     PassRecorder recorder(options.views, report);
     auto& [description, code] = report.entry;
     code = pipeline::compile(key, spirv_of(stages), recorder);
-    description = cache::describe(key, spirv_of(stages), code.source_name.empty() ? report.label() : code.source_name);
+    description =
+        cache::describe(key, spirv_of(stages), code.source_name.empty() ? report.file_names() : code.source_name);
     std::erase_if(report.final_ir, [&kept = code.stages](const auto& text) {
       return std::ranges::count(kept, pipeline::kind_of(text.first).bit, &pipeline::StageCode::stage) == 0;
     });
@@ -82,6 +84,30 @@ ShaderReport compile_files(const std::vector<Path>& paths, const CompileOptions&
     report.error = error.what();
   }
   return report;
+}
+
+// One for each device that is named. A subgroup size need suit only one of them.
+std::vector<StateOptions> state_for_each_device(const StateOptions& asked) {
+  std::vector<StateOptions> states;
+  const auto add = [&](std::string_view name) {
+    if (std::ranges::count(states, name, &StateOptions::device) == 0) states.emplace_back(asked).device = name;
+  };
+  for (const std::string_view name : split_comma_list(asked.device)) {
+    if (name != "all") add(name);
+    for (const codegen::Backend* backend : pipeline::backends()) {
+      if (name == "all") add(backend->info().name);
+    }
+  }
+  if (states.empty()) states.push_back(asked);
+  const auto has_size = [&](const StateOptions& state) {
+    const codegen::TargetInfo& target = pipeline::find_backend(state.device).info();
+    return asked.subgroup_size >= target.min_subgroup_size && asked.subgroup_size <= target.max_subgroup_size;
+  };
+  const bool suits_one = std::ranges::count_if(states, has_size) > 0;
+  for (const StateOptions& state : states) {
+    if (!suits_one || has_size(state)) check_state(state);
+  }
+  return states;
 }
 
 // A constant or a pass may apply to only some of the shaders. One that applies to none was mistyped.
@@ -117,13 +143,17 @@ void write_cache(const CompileOptions& options, std::span<const ShaderReport> re
   for (const ShaderReport& report : reports) {
     if (report.status == CompileStatus::compiled) records[report.entry.description.id] = cache::encode(report.entry);
   }
-  const cache::Header header = cache::make_header(pipeline::find_backend(options.state.device).info());
+  const cache::Header header = cache::make_header(pipeline::find_backend(reports[0].device).info());
   cache::write_cache_file(options.output, header, records);
 }
 
 }  // namespace
 
 std::string ShaderReport::label() const {
+  return is_compared ? fmt::format("{} on {}", file_names(), device) : file_names();
+}
+
+std::string ShaderReport::file_names() const {
   return joined(std::vector<std::string>(paths.begin(), paths.end()), pipeline::name_separator);
 }
 
@@ -134,7 +164,11 @@ double ShaderReport::microseconds() const {
 }
 
 int compile(const CompileOptions& options) {
-  check_state(options.state);
+  const std::vector<StateOptions> states = state_for_each_device(options.state);
+  const bool compares = states.size() > 1;
+  if (compares && !options.output.empty()) {
+    fail(ErrorKind::invalid_input, "a cache file is for one device, so --output takes only one --device");
+  }
   check_output(options.output);
   const std::vector<Path> paths = find_shaders(options.paths);
   const bool are_named = paths == options.paths;
@@ -146,12 +180,13 @@ int compile(const CompileOptions& options) {
   }
   const bool is_batch = pipelines.size() > 1 || !are_named;
   Views views = options.views;
-  views.statistics |= !is_batch && !views.any();
+  views.statistics |= (compares || !is_batch) && !views.any();
 
   std::vector<ShaderReport> reports;
   for (const std::vector<Path>& files : pipelines) {
-    reports.push_back(compile_files(files, options));
-    if (!options.json) print_report(reports.back(), views);
+    for (const StateOptions& state : states)
+      reports.emplace_back(compile_files(files, state, options)).is_compared = compares;
+    if (!options.json) print_reports(std::span(reports).last(states.size()), views);
   }
   const auto compiled = std::ranges::count(reports, CompileStatus::compiled, &ShaderReport::status);
   if (compiled > 0) check_names_were_found(options, reports);
@@ -160,7 +195,7 @@ int compile(const CompileOptions& options) {
   if (options.json) {
     print_json(reports, views);
   } else if (is_batch) {
-    print_summary(reports);
+    for (const StateOptions& state : states) print_summary(reports, state.device);
   }
   return compiled == std::ssize(reports) ? exit_success : exit_finding;
 }

@@ -46,6 +46,8 @@ inline const char* name_of(CompileStatus status) {
 
 struct ShaderReport {
   std::vector<Path> paths;  // Several if they are linked.
+  std::string_view device;
+  bool is_compared = false;  // With the same shader on other devices.
   CompileStatus status = CompileStatus::compiled;
   std::string error;
   std::vector<SpecializationConstant> constants;
@@ -54,6 +56,8 @@ struct ShaderReport {
   pipeline::cache::Entry entry;
   Listing listing;
 
+  std::string file_names() const;
+  // With the device, if there are several.
   std::string label() const;
   // Of the passes alone.
   double microseconds() const;

@@ -43,7 +43,7 @@ void print_result(const ShaderReport& report, const Views& views) {
     print_heading(report, "disassembly");
     print_listing(report.listing);
   }
-  if (views.statistics) {
+  if (views.statistics && !report.is_compared) {
     print_heading(report, "statistics");
     print_statistics(report.entry.code);
   }
@@ -52,8 +52,6 @@ void print_result(const ShaderReport& report, const Views& views) {
     print_times(report);
   }
 }
-
-}  // namespace
 
 void print_report(const ShaderReport& report, const Views& views) {
   for (const PassRun& pass : report.passes) {
@@ -68,16 +66,45 @@ void print_report(const ShaderReport& report, const Views& views) {
   }
 }
 
-void print_summary(std::span<const ShaderReport> reports) {
-  const auto count = [&](CompileStatus status) { return std::ranges::count(reports, status, &ShaderReport::status); };
+// A column for each device, and a table for each stage that any of them kept.
+void print_comparison(std::span<const ShaderReport> reports) {
+  for (const pipeline::StageKind& kind : pipeline::stage_kinds) {
+    std::vector<StatisticsColumn> columns;
+    for (const ShaderReport& report : reports) {
+      const std::vector<pipeline::StageCode>& stages = report.entry.code.stages;
+      const auto stage = std::ranges::find(stages, kind.bit, &pipeline::StageCode::stage);
+      if (stage != stages.end()) columns.push_back({report.device, stage->binary.statistics});
+    }
+    if (columns.empty()) continue;
+    print_line("// {}: {}: statistics", reports[0].file_names(), kind.name);
+    print_statistics(columns);
+  }
+  for (const ShaderReport& report : reports) {
+    if (report.status != CompileStatus::compiled) print_line("// {}: refused", report.label());
+  }
+}
+
+}  // namespace
+
+void print_reports(std::span<const ShaderReport> reports, const Views& views) {
+  for (const ShaderReport& report : reports) print_report(report, views);
+  if (views.statistics && reports.size() > 1) print_comparison(reports);
+}
+
+void print_summary(std::span<const ShaderReport> reports, std::string_view device) {
+  std::vector<CompileStatus> statuses;
   size_t bytes = 0;
   double microseconds = 0;
   for (const ShaderReport& report : reports) {
+    if (report.device != device) continue;
+    statuses.push_back(report.status);
     bytes += report.entry.code.bytes();
     microseconds += report.microseconds();
   }
-  print_line("{}: {} compiled, {} unsupported, {} failed; {} bytes in {:.2f} ms",
-             counted(reports.size(), "shader", "shaders"), count(CompileStatus::compiled),
+  const auto count = [&](CompileStatus status) { return std::ranges::count(statuses, status); };
+  print_line("{}{}: {} compiled, {} unsupported, {} failed; {} bytes in {:.2f} ms",
+             counted(statuses.size(), "shader", "shaders"),
+             statuses.size() < reports.size() ? fmt::format(" on {}", device) : "", count(CompileStatus::compiled),
              count(CompileStatus::unsupported), count(CompileStatus::failed), bytes, microseconds / 1000);
 }
 

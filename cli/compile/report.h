@@ -5,9 +5,9 @@
 
 namespace scoria::cli {
 
-// With no view chosen, it is one line. A failure goes to stderr.
-void print_report(const ShaderReport& report, const Views& views);
+// One shader, on each device. With no view chosen, it is one line. A failure goes to stderr.
+void print_reports(std::span<const ShaderReport> reports, const Views& views);
 
-void print_summary(std::span<const ShaderReport> reports);
+void print_summary(std::span<const ShaderReport> reports, std::string_view device);
 
 }  // namespace scoria::cli

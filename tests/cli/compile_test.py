@@ -1,5 +1,7 @@
 from tool import ODD_NAME, ODD_NAME_IN_JSON, ODD_NAME_PRINTED, SCALE, ToolTest
 
+DEVICES = ["cpu", "amd", "intel"]
+
 TWO_ENTRY_POINTS = """
 OpCapability Shader
 OpMemoryModel Logical GLSL450
@@ -68,6 +70,29 @@ class CompileTest(ToolTest):
 
     def test_one_shader_shows_its_statistics(self):
         self.assertRegex(self.scoria("compile", "scale.comp").stdout, r"code_bytes +[1-9]\d* +Bytes of code")
+
+    def test_all_devices_stand_side_by_side(self):
+        alone = {device: self.shader("scale.comp", "--device", device)["statistics"] for device in DEVICES}
+        together = self.json("compile", "scale.comp", "--device", "all")["shaders"]
+        self.assertEqual({shader["device"]: shader["statistics"] for shader in together}, alone)
+        table = self.scoria("compile", "scale.comp", "--device", "all").stdout
+        sizes = " +".join(str(statistics["code_bytes"]) for statistics in alone.values())
+        self.assertRegex(table, rf"(?s)cpu +amd +intel\n.*code_bytes +{sizes} .*vgprs +- +\d+ +- .*sends +- +- +\d+")
+
+    def test_a_list_of_devices_compares_each_linked_stage(self):
+        table = self.scoria("compile", "--link", "sky.vert", "sky.frag", "--device", "intel, cpu,intel").stdout
+        self.assertRegex(table, r"(?s)vertex: statistics\n +intel +cpu\n.*fragment: statistics\n +intel +cpu\n")
+        self.assert_refused("no device 'arm'", "compile", "scale.comp", "--device", "cpu,arm")
+        self.assert_refused("only one --device", "compile", "scale.comp", "--device", "all", "-o", "new.cache")
+
+    def test_a_device_that_refuses_a_shader_is_named_and_the_others_go_on(self):
+        self.write("doubles.comp", SCALE.replace("float values", "double values"))
+        result = self.scoria("compile", "doubles.comp", "scale.comp", "--device", "all", code=1)
+        self.assertRegex(result.stderr, "doubles.comp on intel: unsupported: .*64-bit floats")
+        self.assertRegex(result.stdout, r"(?s) cpu +amd\n.*doubles.comp on intel: refused\n.* cpu +amd +intel\n")
+        self.assertIn("2 shaders on intel: 1 compiled, 1 unsupported", result.stdout)
+        shaders = self.json("compile", "scale.comp", "--device", "all", "--subgroup-size", "16", code=1)["shaders"]
+        self.assertEqual([shader["device"] for shader in shaders if "error" in shader], ["amd"])
 
     def test_instructions_stand_beside_their_source_line(self):
         listing = self.scoria("compile", "scale.comp", "--asm").stdout
