@@ -8,4 +8,6 @@ target_compile_definitions(scoria_bench PRIVATE SCORIA_BENCH_KERNELS="${CMAKE_CU
 
 add_executable(bench main.cpp)
 target_link_libraries(bench PRIVATE scoria_bench CLI11::CLI11)
-target_compile_definitions(bench PRIVATE SCORIA_MANIFEST="${PROJECT_BINARY_DIR}/scoria_icd.json")
+target_compile_definitions(bench PRIVATE SCORIA_MANIFEST="${PROJECT_BINARY_DIR}/scoria_icd.json"
+                                         INTEL_KERNEL_MOCK="$<TARGET_FILE:scoria_i915_mock>")
+add_dependencies(bench scoria_i915_mock)

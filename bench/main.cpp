@@ -1,8 +1,10 @@
 // The benchmark's command line. docs/performance.md gives the method.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdlib>
+#include <system_error>
 
 #include "bench/cache.h"
 #include "bench/corpus/code_quality.h"
@@ -23,6 +25,7 @@ struct Arguments {
   std::string worker_folder;
   std::string corpus;
   std::string radv;
+  std::string anv;
 };
 
 void declare_options(CLI::App& app, Arguments& arguments) {
@@ -43,11 +46,17 @@ void declare_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--rounds", suite.rounds, "Fresh processes for each figure")->check(count)->capture_default_str();
   app.add_option("--runs", suite.runs, "Timed runs in each process")->check(count)->capture_default_str();
   app.add_option("--pictures", suite.picture_folder, "A folder in which to save each driver's picture of each scene");
-  CLI::Option* radv = app.add_option("--radv", arguments.radv, "RADV's manifest")->check(CLI::ExistingFile);
-  radv->needs(app.add_option("--corpus", arguments.corpus, "Compare amd's code for a folder of SPIR-V with RADV's")
-                  ->check(CLI::ExistingDirectory)
-                  ->needs(radv)
-                  ->excludes(names));
+  CLI::Option* corpus =
+      app.add_option("--corpus", arguments.corpus, "Compare the code for a folder of SPIR-V with RADV's or ANV's")
+          ->check(CLI::ExistingDirectory)
+          ->excludes(names);
+  CLI::Option* radv = app.add_option("--radv", arguments.radv, "RADV's manifest, to compare amd with")
+                          ->check(CLI::ExistingFile)
+                          ->needs(corpus);
+  app.add_option("--anv", arguments.anv, "ANV's manifest, to compare intel with")
+      ->check(CLI::ExistingFile)
+      ->needs(corpus)
+      ->excludes(radv);
   app.add_flag("--json", arguments.json, "Print JSON instead of tables");
   app.add_option("--worker", arguments.worker_folder)->group("");
 }
@@ -72,7 +81,9 @@ int run(Arguments& arguments) {
   setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
 
   if (!arguments.corpus.empty()) {
-    const CodeComparison code = compare_code(arguments.corpus, suite.scoria.manifest, arguments.radv, suite.rounds);
+    const bool is_intel = !arguments.anv.empty();
+    const CodeComparison code = compare_code(arguments.corpus, suite.scoria.manifest, is_intel ? anv() : radv(),
+                                             is_intel ? arguments.anv : arguments.radv, suite.rounds);
     fmt::print("{}", arguments.json ? to_json(code) : to_text(code));
     return EXIT_SUCCESS;
   }
@@ -85,15 +96,28 @@ int run(Arguments& arguments) {
   return report.mismatches.empty() ? EXIT_SUCCESS : exit_mismatch;
 }
 
+// Only a library that is loaded first can stand in for the kernel. Returns if it already is.
+void restart_with_library(const std::string& library, char** argv) {
+  const char* others = std::getenv("LD_PRELOAD");
+  if (others && std::string_view(others).ends_with(library)) return;
+  setenv("LD_PRELOAD", others ? fmt::format("{}:{}", others, library).c_str() : library.c_str(), 1);
+  execv("/proc/self/exe", argv);
+  throw std::system_error(errno, std::generic_category(), "starting again");
+}
+
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Measures Scoria against other Vulkan drivers, and checks that their results agree.", "bench");
   Arguments arguments;
   declare_options(app, arguments);
   try {
     app.parse(argc, argv);
+    if (!arguments.corpus.empty() && arguments.radv.empty() && arguments.anv.empty()) {
+      throw CLI::RequiresError("--corpus", "--radv or --anv");
+    }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : exit_error;
   }
+  if (!arguments.anv.empty()) restart_with_library(INTEL_KERNEL_MOCK, argv);
   return run(arguments);
 }
 
