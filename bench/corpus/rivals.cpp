@@ -26,8 +26,7 @@ const Rival& anv() {
       .environment = {{"INTEL_SIMD_DEBUG", "fs8,fs16"}},
       .chooses_width = true,
       .metrics = {{"instructions", {"instructions", "syncs"}, {"Instruction Count"}},
-                  {"sends", {"sends"}, {"SEND Count"}},
-                  {"registers", {"registers"}, {"Max live registers"}}},
+                  {"sends", {"sends"}, {"SEND Count"}}},
   };
   return rival;
 }
