@@ -41,7 +41,8 @@ class PixelThreads final : public codegen::FragmentLauncher {
         first_attribute_(parameters_.first_input_register() * register_words) {
     launch_.environment().render_cache = &render_cache_;
     if (parameters_.uses_interpolator != 0) launch_.environment().interpolator = &interpolator_;
-    for (uint8_t i = 0; i < places_.size(); ++i) places_[i] = parameters_.register_of(PixelInput{i}) * register_words;
+    for (size_t i = 0; i < places_.size(); ++i)
+      places_[i] = parameters_.register_of(static_cast<PixelInput>(i)) * register_words;
   }
 
   void shade(const FragmentWave& wave) override {

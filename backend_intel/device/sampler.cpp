@@ -37,8 +37,8 @@ constexpr std::array<std::string_view, unused> names = {"u",    "v",    "r",    
 const std::vector<Parameter>& parameters_of(SamplerOperation operation) {
   static const auto all = [] {
     std::array<std::vector<Parameter>, 32> lists;
-    for (uint8_t code = 0; code < lists.size(); ++code) {
-      for (std::string_view rest = parameter_names(SamplerOperation{code}).value_or(""); !rest.empty();) {
+    for (size_t code = 0; code < lists.size(); ++code) {
+      for (std::string_view rest = parameter_names(static_cast<SamplerOperation>(code)).value_or(""); !rest.empty();) {
         const std::string_view name = rest.substr(0, rest.find(' '));
         lists[code].push_back(static_cast<Parameter>(std::ranges::find(names, name) - names.begin()));
         rest.remove_prefix(std::min(name.size() + 1, rest.size()));
