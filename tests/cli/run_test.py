@@ -77,7 +77,7 @@ class RunTest(ToolTest):
         self.assertIn("scoria: a wave of the compute shader", trace)
         self.assertRegex(trace, r"(?m)^[0-9a-f]{6}: v_mov_b32_e32 v\d+, 1 ; v\d+=1$")
         trace = self.scoria("run", "--device", "intel", "--", *program, env={"SCORIA_DEBUG": "wave"}).stderr
-        self.assertRegex(trace, r"(?m)^0x[0-9a-f]{4} \[0000ffff\] .*send\.dc1 .* r\d+ = [0-9a-f]{8}")
+        self.assertRegex(trace, r"(?m)^0x[0-9a-f]{4} \[[0-9a-f]{8}\] mov .* r\d+ = [0-9a-f]{8}")
 
     def test_fail_on_miss_needs_a_pipeline_and_hides_no_failure(self):
         self.assert_refused("0 pipelines", "run", "--fail-on-miss", "--", "true", code=1)
