@@ -70,6 +70,12 @@ Arg divide(Selection& s, const Instr& instr, Arg a, Arg b) {
   return is_number(instr.operand(0), 1) ? inverse : s.op(Opcode::mul, Type::f, a, inverse);
 }
 
+Arg truncate(Selection& s, Type type, const Instr& number) {
+  const bool is_in_pixel = number.op == Op::system_value && number.system_value() == ir::SystemValue::frag_coord &&
+                           number.get(ir::Imm::component) < 2;
+  return s.convert(type, is_in_pixel ? pixel_coordinate(s, number.get(ir::Imm::component)) : float_source(s, &number));
+}
+
 // As logic, which keeps every other bit.
 Arg change_sign(Selection& s, const Instr& instr) {
   const bool negates = instr.op == Op::fneg;
@@ -101,8 +107,8 @@ Arg select_float(Selection& s, const Instr& instr) {
     case Op::fmax: return float_extreme(s, instr, a, b);
     case Op::u2f: return s.convert(Type::f, s.operand_of(instr, 0));
     case Op::i2f: return s.convert(Type::f, s.operand_of(instr, 0).as(Type::d));
-    case Op::f2u: return s.convert(Type::ud, a);
-    case Op::f2i: return s.convert(Type::d, a);
+    case Op::f2u: return truncate(s, Type::ud, *instr.operand(0));
+    case Op::f2i: return truncate(s, Type::d, *instr.operand(0));
     case Op::f2f:
       return instr.bits == 16 ? s.convert(Type::hf, a) : s.convert(Type::f, s.operand_of(instr, 0).field(Type::hf));
     default: return s.op(plain_opcode(instr.op), Type::f, a, b);

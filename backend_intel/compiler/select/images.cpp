@@ -86,6 +86,7 @@ class ImageSelection {
         return {query(s, surface_, SamplerOperation::resinfo, immediate(0), 4)[3],
                 query(s, surface_, SamplerOperation::sampleinfo, {}, 1)[0], immediate(0), immediate(0)};
       case ImageAction::fetch: return fetch();
+      case ImageAction::load: return may_be_attachment() ? fetch() : access();
       default: return operation_.uses_sampler() ? sample() : access();
     }
   }
@@ -93,6 +94,12 @@ class ImageSelection {
  private:
   Arg operand(Group group, uint32_t index = 0) const {
     return index < group.count ? s.operand_of(instr_, first_operand + group.first + index) : Arg{};
+  }
+
+  // The sampler takes twice the lanes of a typed message, but does not see the shader's own writes.
+  bool may_be_attachment() const {
+    return s.shader.info.reads_attachments && s.analyses.memory_is_constant &&
+           operation_.dimension == ir::ImageDimension::two;
   }
 
   Selection::Vector fetch() {

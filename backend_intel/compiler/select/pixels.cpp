@@ -104,13 +104,16 @@ Arg sample_position(Selection& s, uint32_t axis) {
 Arg frag_coord(Selection& s, uint32_t axis) {
   if (axis == 2) return pixel_input(s, PixelInput::depth);
   if (axis == 3) return s.op(Opcode::math_inv, Type::f, pixel_input(s, PixelInput::w));
-  const Arg corners = payload_register(1).as(Type::uw).at(8 + 2 * axis).in({2, 4, 0});
-  const Arg pixel = s.convert(Type::f, for_each_quad(s, Opcode::add, corners, axis == 0 ? 0x10101010 : 0x11001100));
-  return s.op(Opcode::add, Type::f, pixel,
+  return s.op(Opcode::add, Type::f, s.convert(Type::f, pixel_coordinate(s, axis)),
               s.shader.info.runs_per_sample ? sample_position(s, axis) : float_immediate(0.5));
 }
 
 }  // namespace
+
+Arg pixel_coordinate(Selection& s, uint32_t axis) {
+  const Arg corners = payload_register(1).as(Type::uw).at(8 + 2 * axis).in({2, 4, 0});
+  return for_each_quad(s, Opcode::add, corners, axis == 0 ? 0x10101010 : 0x11001100);
+}
 
 void enable_pixel_inputs(const ir::Shader& shader, const Instr& instr, Parameters& parameters) {
   const auto enable = [&](PixelInput input) { parameters.inputs |= input_bit(input); };

@@ -105,6 +105,7 @@ Arg select_vertex_input(Selection& s, const Instr& instr);
 // pixels.cpp
 void enable_pixel_inputs(const ir::Shader& shader, const Instr& instr, Parameters& parameters);
 Arg select_pixel_value(Selection& s, const Instr& instr);
+Arg pixel_coordinate(Selection& s, uint32_t axis);  // A word for each lane.
 Arg select_attribute(Selection& s, const Instr& instr);
 Arg select_derivative(Selection& s, const Instr& instr);
 // Makes helpers of the active lanes, or of those where `condition` is `wanted`.
