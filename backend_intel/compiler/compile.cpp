@@ -51,7 +51,18 @@ Widths possible_widths(const ir::Shader& shader) {
   if (info.subgroup_size != default_subgroup_size || sees_subgroups(shader)) {
     return {info.subgroup_size, info.subgroup_size};
   }
-  return {narrowest, std::clamp(std::bit_ceil(invocations), 8U, 32U)};
+  return {narrowest, max_lanes};
+}
+
+Widths widths_to_try(const ir::Shader& shader, CompileOptions options) {
+  auto [narrowest, widest] = possible_widths(shader);
+  if (options.width != 0) narrowest = widest = std::clamp(options.width, narrowest, widest);
+  const auto is_too_wide = [&info = shader.info](uint32_t width) {
+    const bool is_half_empty = info.stage == ir::Stage::compute && info.workgroup_invocations() <= width / 2;
+    return is_half_empty || uint64_t{info.private_size} * width > max_scratch_bytes / 2;
+  };
+  while (widest > narrowest && is_too_wide(widest)) widest /= 2;
+  return {narrowest, widest};
 }
 
 void lower(ir::Shader& shader, ir::PassRunner& passes, Parameters& parameters) {
@@ -157,11 +168,7 @@ codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes, CompileOptio
     fail(ErrorKind::unsupported, "the Intel device has subgroups of 8, 16 or 32, not {}", info.subgroup_size);
   }
   Parameters parameters = {.stage = hardware_stage(info.stage), .shared_bytes = info.shared_size};
-  Widths widths = possible_widths(shader);
-  if (options.width != 0) widths.narrowest = widths.widest = std::clamp(options.width, widths.narrowest, widths.widest);
-  while (widths.widest > widths.narrowest && uint64_t{info.private_size} * widths.widest > max_scratch_bytes / 2) {
-    widths.widest /= 2;
-  }
+  const Widths widths = widths_to_try(shader, options);
   lower(shader, passes, parameters);
   lay_out_payload(shader, parameters);
 
