@@ -48,7 +48,9 @@ std::vector<codegen::Binary> check_random_programs(uint64_t first_seed, CompileO
     const auto compile_at_width = [&](ir::Shader& shader, ir::PassRunner& passes) {
       options.width = shader.info.subgroup_size;
       codegen::Binary binary = compile(shader, passes, options);
-      CHECK(statistic(binary, "execution_width") == options.width);
+      // A workgroup that is free to be narrower takes no more lanes than it needs.
+      if (shader.info.workgroup_invocations() >= options.width)
+        CHECK(statistic(binary, "execution_width") == options.width);
       if (settings.first == settings.last)
         fmt::print(stderr, "{}\n{}\n", print_shader(shader), disassemble(words_of(binary)));
       return binary;
