@@ -20,19 +20,23 @@ struct Source {
   uint32_t constant = 0;
 };
 
-// The lanes that an action writes. Its predicate is none or `normal`.
+// The lanes that an action runs on. Its predicate is none or `normal`.
 struct LaneMask {
   static constexpr uint64_t predicated = uint64_t{1} << 32;
 
-  uint64_t needed = 0;  // The channels that must be enabled for it to write all. With `predicated`, none suffice.
-  uint16_t all = 0;
-  uint16_t inverted = 0;
-  uint16_t flag = place::f0;
-  uint8_t flag_shift = 0;
+  uint64_t needed = 0;  // The channels that must be enabled for it to run on all. With `predicated`, none suffice.
+  uint32_t all = 0;
   uint8_t first_channel = 0;
+  uint8_t flag = 0;  // From place::f0.
+  uint8_t flag_shift = 0;
+  int8_t inverted = 0;  // All ones, or none.
+
+  static LaneMask of(const Instruction& instruction);
 
   bool is_full(const Thread& thread) const { return (thread.enabled & needed) == needed; }
-  uint32_t predicate(const Thread& thread) const { return thread.get<uint32_t>(flag) >> flag_shift ^ inverted; }
+  uint32_t predicate(const Thread& thread) const {
+    return thread.get<uint32_t>(place::f0 + flag) >> flag_shift ^ inverted;
+  }
   uint32_t lanes(const Thread& thread) const {
     const uint32_t enabled = all & ~((~thread.enabled & static_cast<uint32_t>(needed)) >> first_channel);
     return (needed & predicated) != 0 ? enabled & predicate(thread) : enabled;
@@ -58,7 +62,7 @@ Handler branch_handler(const Instruction& instruction);
 // send.cpp
 void run_send(Thread& thread, const Action& action);
 void wait_at_barrier(Thread& thread, const Action& action);
-// data_port.cpp
-void access_data(GroupState& group, const DataMessage& data, const Message& message);
+// untyped.cpp: nothing, for a send that has no quicker way.
+std::optional<Action> untyped_action(const Step& step);
 
 }  // namespace scoria::intel

@@ -340,7 +340,6 @@ void run_by_lanes(Thread& thread, const Action& action) {
   } else {
     Operation<Integers>(thread, step, lanes).run();
   }
-  thread.apply_float_mode();
 }
 
 }  // namespace scoria::intel

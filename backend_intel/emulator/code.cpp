@@ -77,18 +77,19 @@ Passed Code::pass(const Passed& from, const Entry& entry) const {
   return next;
 }
 
-inline const Paths::Path& Code::enter(Thread& thread, const Paths::Path& from, Paths::Path& spare) {
-  thread.rejoin();
-  Entry entry{thread.next, depends_on_a0_[thread.next] != 0};
+const Paths::Path& Code::enter_resolved(Thread& thread, const Paths::Path& from, Paths::Path& spare) {
+  Entry entry{thread.next, true};
   try {
-    if (entry.depends_on_a0) entry.resolution = resolve(steps_[entry.step], thread);
+    entry.resolution = resolve(steps_[entry.step], thread);
   } catch (const Fault& fault) {
     report(fault.rule(), entry.step, fault.what());
   }
-  return paths_.follow(from, entry, spare, [&] { return pass(from.state, entry); });
+  const Paths::Path& path = paths_.follow(from, entry, spare, [&] { return pass(from.state, entry); });
+  thread.resolved_send = &path.state.send;
+  return path;
 }
 
-inline void Code::run_actions(Thread& thread, std::span<const Action> actions) const {
+[[gnu::always_inline]] inline void Code::run_actions(Thread& thread, std::span<const Action> actions) const {
   auto action = actions.begin();
   try {
     for (; action != actions.end(); ++action) action->run(thread, *action);
@@ -120,9 +121,13 @@ void Code::run(Thread& thread, Trail& trail) {
   const Paths::Path* path = trail.path ? trail.path : &paths_.start();
   thread.apply_float_mode();
   while (thread.state == Thread::State::running) {
-    path = &enter(thread, *path, trail.spare);
+    thread.rejoin();
+    const Entry entry{thread.next};
+    path = depends_on_a0_[entry.step] != 0 ? &enter_resolved(thread, *path, trail.spare)
+                                           : &paths_.follow(*path, entry, trail.spare, [this, path, step = entry.step] {
+                                               return pass(path->state, {step});
+                                             });
     const Block& block = *path->state.block;
-    thread.resolved_send = &path->state.send;
     thread.next = block.end;
     is_traced ? run_traced(thread, block) : run_actions(thread, block.actions);
   }

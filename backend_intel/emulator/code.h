@@ -59,7 +59,7 @@ class Code {
   [[noreturn]] void report(Rule rule, uint32_t step, std::string_view cause) const;
 
  private:
-  const Paths::Path& enter(Thread& thread, const Paths::Path& from, Paths::Path& spare);
+  const Paths::Path& enter_resolved(Thread& thread, const Paths::Path& from, Paths::Path& spare);
   Passed pass(const Passed& from, const Entry& entry) const;
   void run_actions(Thread& thread, std::span<const Action> actions) const;
   void run_traced(Thread& thread, const Block& block) const;

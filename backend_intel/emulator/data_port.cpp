@@ -1,19 +1,18 @@
-// Reads, writes and atomics on buffers, on shared memory and at addresses.
+#include "backend_intel/emulator/data_port.h"
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
 
-#include "backend_intel/emulator/action.h"
-#include "codegen/vectors/words.h"
+#include "backend_intel/emulator/rules.h"
 #include "support/bits.h"
 
-SCORIA_BEGIN_AVX2
 namespace scoria::intel {
 namespace {
 
-using namespace codegen::vectors;
-
 constexpr uint64_t unbounded = UINT64_MAX;  // The size of a window that is no surface.
+
+bool is_stateless(uint8_t binding) { return binding == binding::stateless || binding == binding::stateless_incoherent; }
 
 // The allocation that holds the address, or an empty one.
 Allocation find_allocation(GroupState& group, uint64_t address) {
@@ -30,14 +29,18 @@ Window make_window(GroupState& group, uint64_t base, uint64_t size) {
   return {base, size, static_cast<uint32_t>(std::min<uint64_t>({rest, size, INT32_MAX}))};
 }
 
+[[gnu::noinline]] Window fetch_surface(GroupState& group, uint8_t binding, uint32_t extended) {
+  if (!group.environment->surfaces) broken(Rule::environment, "this thread has no surfaces");
+  const Allocation buffer = group.environment->surfaces->buffer(binding, extended);
+  return make_window(group, buffer.address, buffer.size);
+}
+
 const Window& surface_window(GroupState& group, uint8_t binding, uint32_t extended) {
   const uint32_t surface = binding == binding::bindless ? extended >> 12 : 0;
   const uint32_t key = surface << 9 | 256 | binding;
   const unsigned slot = (surface + binding) % group.surfaces.size();
   if (group.surface_keys[slot] != key) {
-    if (!group.environment->surfaces) broken(Rule::environment, "this thread has no surfaces");
-    const Allocation buffer = group.environment->surfaces->buffer(binding, extended);
-    group.surfaces[slot] = make_window(group, buffer.address, buffer.size);
+    group.surfaces[slot] = fetch_surface(group, binding, extended);
     group.surface_keys[slot] = key;
   }
   return group.surfaces[slot];
@@ -72,20 +75,16 @@ T element(const uint32_t* dwords, unsigned index) {
   return value;
 }
 
-// One message. Where all its lanes are plainly in bounds it moves them together, and otherwise checks each access.
+// One message.
 class Transfer {
  public:
   Transfer(GroupState& group, const DataMessage& data, const Message& message)
-      : group_(group), data_(data), message_(message), payload_(message.payload.data()), window_(find_window()) {}
+      : group_(group), data_(data), message_(message), payload_(message.payload.data()), window_(own_window()) {}
 
   void run() {
     if (data_.is_block()) return move_block();
     if (data_.access == Access::atomic) return data_.bytes == 8 ? apply_atomics<uint64_t>() : apply_atomics<uint32_t>();
-    for (unsigned first = 0; first < data_.lanes; first += 8) {
-      const uint32_t lanes = message_.enabled >> first & 255;
-      if (lanes == 0 || (data_.shape == DataShape::untyped && move_together(first, lanes))) continue;
-      for (uint32_t rest = lanes; rest != 0; rest &= rest - 1) move_lane(first + std::countr_zero(rest));
-    }
+    for (uint32_t rest = message_.enabled; rest != 0; rest &= rest - 1) move_lane(std::countr_zero(rest));
   }
 
  private:
@@ -95,17 +94,11 @@ class Transfer {
     return data_.long_addresses ? element<uint64_t>(payload_, lane) : payload_[lane];
   }
 
-  Window find_window() const {
-    if (is_shared()) {
-      const std::vector<uint8_t>& memory = group_.shared_memory;
-      return {reinterpret_cast<uintptr_t>(memory.data()), unbounded, static_cast<uint32_t>(memory.size())};
-    }
+  Window own_window() const {
     if (data_.long_addresses) return {0, unbounded, 0};
-    const bool is_stateless = data_.binding == binding::stateless || data_.binding == binding::stateless_incoherent;
-    if (!is_stateless && data_.shape != DataShape::scratch)
-      return surface_window(group_, data_.binding, message_.extended_descriptor);
-    const uint32_t scratch = data_.is_block() ? payload_[5] & ~1023U : 0;
-    return make_window(group_, group_.environment->general_state_base + scratch, unbounded);
+    if (data_.shape == DataShape::scratch || (data_.is_block() && is_stateless(data_.binding)))
+      return make_window(group_, group_.environment->general_state_base + (payload_[5] & ~1023U), unbounded);
+    return find_window(group_, data_.binding, message_.extended_descriptor);
   }
 
   // Null past the end of a buffer surface.
@@ -149,10 +142,10 @@ class Transfer {
     if (data_.long_addresses && data_.shape == DataShape::block) find(offset, 16, 16);
     const uint32_t* written = payload_ + 8;
     const bool is_whole = message_.enabled == bit_mask(message_.lanes);
-    if (is_whole && data_.bytes >= register_bytes && Allocation{0, window_.checked_bytes}.holds(offset, data_.bytes)) {
+    if (is_whole && Allocation{0, window_.checked_bytes}.holds(offset, data_.bytes)) {
       uint8_t* place = find(offset, data_.bytes, 4);
-      for (unsigned i = 0; i < data_.bytes / 4U; i += 8, place += register_bytes)
-        data_.access == Access::read ? store(&message_.response[i], load(place)) : store(place, load(written + i));
+      data_.access == Access::read ? std::memcpy(message_.response.data(), place, data_.bytes)
+                                   : std::memcpy(place, written, data_.bytes);
       return;
     }
     for (unsigned i = 0; i < data_.bytes / 4U; ++i) {
@@ -180,56 +173,6 @@ class Transfer {
     }
   }
 
-  // Eight long addresses, as offsets into the window. One that is 4 GiB away or more gets all ones.
-  Words offsets_into(const Window& window, unsigned first) const {
-    const __m256i base = _mm256_set1_epi64x(static_cast<int64_t>(window.base));
-    const auto low = (Floats)_mm256_sub_epi64((__m256i)load(payload_ + 2 * first), base);
-    const auto high = (Floats)_mm256_sub_epi64((__m256i)load(payload_ + 2 * first + 8), base);
-    const Words mixed =
-        (Words)_mm256_shuffle_ps(low, high, 0x88) | (Words)((Words)_mm256_shuffle_ps(low, high, 0xdd) != 0);
-    return (Words)_mm256_permute4x64_epi64((__m256i)mixed, 0xd8);
-  }
-
-  // Eight lanes of an untyped read or write. Returns false, having done nothing, if one needs a closer look.
-  bool move_together(unsigned first, uint32_t lanes) const {
-    Window window = window_;
-    if (data_.long_addresses) {
-      const Allocation allocation = find_allocation(group_, address(first + std::countr_zero(lanes)));
-      window = {allocation.address, unbounded, static_cast<uint32_t>(std::min<uint64_t>(allocation.size, INT32_MAX))};
-    }
-    const unsigned span = 4 * std::bit_width(data_.components);
-    if (window.checked_bytes < span || window.base % 4 != 0) return false;
-    const Words offsets = data_.long_addresses ? offsets_into(window, first) : load(payload_ + first);
-    if ((lanes & ~compress((offsets <= window.checked_bytes - span) & ((offsets & 3) == 0))) != 0) return false;
-    for (unsigned rest = data_.components, index = first; rest != 0; rest &= rest - 1, index += data_.lanes) {
-      auto* base = reinterpret_cast<uint8_t*>(window.base) + 4 * std::countr_zero(rest);
-      if (data_.access == Access::read) {
-        gather(base, offsets, lanes, &message_.response[index]);
-      } else {
-        scatter(base, offsets, lanes, values() + index);
-      }
-    }
-    return true;
-  }
-
-  static bool are_spaced(Words offsets, uint32_t lanes, uint32_t bytes) {
-    return (compress(offsets == offsets[0] + lane_numbers() * bytes) & lanes) == 255;
-  }
-
-  static void gather(const uint8_t* base, Words offsets, uint32_t lanes, uint32_t* to) {
-    if (are_spaced(offsets, lanes, 4)) return store(to, load(base + offsets[0]));
-    const auto* dwords = reinterpret_cast<const int*>(base);
-    if (are_spaced(offsets, lanes, 0)) return store(to, splat(dwords[offsets[0] / 4]));
-    store(to,
-          (Words)_mm256_mask_i32gather_epi32((__m256i)load(to), dwords, (__m256i)offsets, (__m256i)expand(lanes), 1));
-  }
-
-  static void scatter(uint8_t* base, Words offsets, uint32_t lanes, const uint32_t* from) {
-    if (are_spaced(offsets, lanes, 4)) return store(base + offsets[0], load(from));
-    for (; lanes != 0; lanes &= lanes - 1)
-      std::memcpy(base + offsets[std::countr_zero(lanes)], from + std::countr_zero(lanes), 4);
-  }
-
   GroupState& group_;
   const DataMessage& data_;
   const Message& message_;
@@ -239,10 +182,23 @@ class Transfer {
 
 }  // namespace
 
+Window find_window(GroupState& group, uint8_t binding, uint32_t extended_descriptor) {
+  if (binding == binding::shared_memory) {
+    const std::vector<uint8_t>& memory = group.shared_memory;
+    return {reinterpret_cast<uintptr_t>(memory.data()), unbounded, static_cast<uint32_t>(memory.size())};
+  }
+  if (is_stateless(binding)) return make_window(group, group.environment->general_state_base, unbounded);
+  return surface_window(group, binding, extended_descriptor);
+}
+
+Window allocation_window(GroupState& group, uint64_t address) {
+  const Allocation allocation = find_allocation(group, address);
+  return {allocation.address, unbounded, static_cast<uint32_t>(std::min<uint64_t>(allocation.size, INT32_MAX))};
+}
+
 void access_data(GroupState& group, const DataMessage& data, const Message& message) {
   if (data.access != Access::fence) return Transfer(group, data, message).run();
   if (data.binding != binding::shared_memory) std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 }  // namespace scoria::intel
-SCORIA_END_AVX2

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "backend_intel/emulator/code.h"
+#include "codegen/vectors/words.h"
 #include "support/bits.h"
 #include "support/float_state.h"
 
@@ -16,6 +17,16 @@ struct RunningThread {
   Thread thread;
   Trail trail;
 };
+
+SCORIA_BEGIN_AVX2
+// For so few bytes, memset takes twice as long.
+void reset_registers(Thread& thread) {
+  using namespace codegen::vectors;
+#pragma GCC unroll 160
+  for (unsigned at = 0; at < place::zeros; at += register_bytes)
+    store(thread.bytes() + at, splat(at < place::ce ? garbage * 0x01010101U : 0));
+}
+SCORIA_END_AVX2
 
 }  // namespace
 
@@ -57,8 +68,7 @@ void ThreadGroup::begin(const Program& program, const Environment& environment, 
   threads = std::span(pool).first(thread_count);
   for (unsigned index = 0; index < thread_count; ++index) {
     auto& [thread, trail] = *pool[index];
-    std::memset(thread.bytes(), garbage, place::ce);
-    std::memset(thread.bytes() + place::ce, 0, place::zeros - place::ce);
+    reset_registers(thread);
     thread.accumulator_high.fill(0);
     thread.group = &state;
     thread.index = index;

@@ -30,7 +30,7 @@ uint32_t predicate_channels(const Thread& thread, const Instruction& instruction
   return channels;
 }
 
-void park(Thread& thread, uint32_t channels, uint32_t step) {
+inline void park(Thread& thread, uint32_t channels, uint32_t step) {
   if (channels == 0) return;
   thread.enabled &= ~channels;
   unsigned at = thread.nearest_stop;
@@ -43,7 +43,7 @@ void park(Thread& thread, uint32_t channels, uint32_t step) {
   for (++thread.nearest_stop; at < thread.nearest_stop; ++at) std::swap(stop, thread.stops[at + 1]);
 }
 
-void jump(Thread& thread, uint32_t target) {
+inline void jump(Thread& thread, uint32_t target) {
   const Thread::Stop& stop = thread.stops[thread.nearest_stop];
   if (stop.step < target)
     broken(Rule::control_flow, "it jumps over the place where channel {} waits", std::countr_zero(stop.channels));
@@ -51,19 +51,23 @@ void jump(Thread& thread, uint32_t target) {
 }
 
 // The enabled channels whose predicate holds. A branch of one lane decides for them all.
-uint32_t chosen_channels(const Thread& thread, const Instruction& instruction) {
-  const uint32_t lanes = predicate_lanes(thread, instruction);
-  if (instruction.size == 1) return lanes != 0 ? thread.enabled : 0;
-  if ((thread.enabled & ~(bit_mask(instruction.size) << instruction.first_channel)) != 0) {
+[[gnu::always_inline]] inline uint32_t chosen_channels(const Thread& thread, const Action& action) {
+  const LaneMask& mask = action.mask;
+  const Instruction& instruction = action.step->instruction;
+  const uint32_t lanes = instruction.predicate == Predicate::none     ? mask.all
+                         : instruction.predicate == Predicate::normal ? mask.predicate(thread) & mask.all
+                                                                      : predicate_lanes(thread, instruction);
+  if (mask.all == 1) return lanes != 0 ? thread.enabled : 0;
+  if ((thread.enabled & ~(mask.all << mask.first_channel)) != 0) {
     broken(Rule::control_flow, "it leaves out some of the enabled channels, {:#x}", thread.enabled);
   }
-  return lanes << instruction.first_channel & thread.enabled;
+  return lanes << mask.first_channel & thread.enabled;
 }
 
 template <Opcode opcode>
 void branch(Thread& thread, const Action& action) {
   const Step& step = *action.step;
-  const uint32_t chosen = chosen_channels(thread, step.instruction);
+  const uint32_t chosen = chosen_channels(thread, action);
   const bool is_while = opcode == Opcode::while_;
   if ((is_while || (opcode == Opcode::goto_ && step.instruction.branch_control)) && chosen != 0) {
     park(thread, thread.enabled & ~chosen, thread.next);

@@ -1,5 +1,6 @@
 // Checks a message's shape, and hands it to its shared function.
 #include "backend_intel/emulator/action.h"
+#include "backend_intel/emulator/data_port.h"
 #include "codegen/vectors/words.h"
 #include "support/float_state.h"
 

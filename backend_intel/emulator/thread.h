@@ -46,6 +46,9 @@ struct Window {
   uint32_t checked_bytes = 0;
 };
 
+// In cr0.
+inline constexpr uint32_t keep_float_denormals = 1U << 7, keep_half_denormals = 1U << 10;
+
 inline constexpr uint32_t barrier_id_bits = 0x7f000000;
 inline constexpr unsigned max_payload_registers = 15 + 31;
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr uint32_t sign_bit = 0x80000000;
 constexpr Source float_one{.constant = 0x3f800000};
+constexpr Source cr0{.scalar = place::cr0};
 constexpr unsigned result_index = 3;  // Among the temporaries.
 
 Number number_of(Type type) {
@@ -23,12 +24,19 @@ bool is_among(Opcode opcode, std::initializer_list<Opcode> list) {
 
 bool has_modifier(const Operand& operand) { return operand.negate || operand.absolute; }
 
-// The other architecture registers have side effects, or bits that a row would lose.
+// ce is worked out only by lanes, and an integer in an accumulator has more bits than a row.
 bool is_plain(const Operand& operand) {
-  if (operand.type == Type::hf || operand.indirect) return false;
+  if (operand.indirect) return false;
   if (operand.file != File::architecture) return true;
-  if (operand.number == arf::acc0 || operand.number == arf::acc1) return is_float(operand.type);
-  return operand.number != arf::ce && operand.number != arf::cr0;
+  return operand.number == arf::acc0 || operand.number == arf::acc1 ? is_float(operand.type)
+                                                                    : operand.number != arf::ce;
+}
+
+// As a float's bits. Nothing for one that depends on cr0, and for those that are no numbers.
+std::optional<uint32_t> widen_half(uint32_t half) {
+  const uint32_t magnitude = half & 0x7fff;
+  if (magnitude != 0 && (magnitude < 0x400 || magnitude >= 0x7c00)) return std::nullopt;
+  return (half & 0x8000) << 16 | (magnitude == 0 ? 0 : (magnitude << 13) + (112U << 23));
 }
 
 class VectorTranslator {
@@ -46,6 +54,12 @@ class VectorTranslator {
 
   // Adds nothing, and returns false, if the instruction must run by lanes.
   bool run() {
+    if (is_wide_product()) {
+      Action action = make(accumulator_handler(opcode_, number_), {read(0), read(1)});
+      if (opcode_ == Opcode::mach) action.destination = step_.destination.values[0];
+      actions_.push_back(masked(action));
+      return true;
+    }
     if (!has_plain_form()) return false;
     const Handler handler = opcode_ == Opcode::mov ? move_handler() : main_handler();
     const Handler test = tests_result() ? compare_handler(instruction_.condition, result_number(), shape_) : handler;
@@ -59,6 +73,7 @@ class VectorTranslator {
     if (only_picks && number_ == Number::real)
       action = make(operation_handler(Opcode::mul, number_, shape_), {keep(action, result_index), float_one});
     if (instruction_.saturate) action = make(saturation_handler(shape_), {keep(action, result_index)});
+    if (narrows()) action = make(half_handler(false, shape_), {keep(action, result_index), cr0});
     if (!tests_result()) {
       write(action);
       return true;
@@ -84,12 +99,35 @@ class VectorTranslator {
     return size_of(to.type) == 4 && (instruction_.size == 1 || (to.is_packed && instruction_.size >= 8));
   }
 
+  bool narrows() const {
+    return instruction_.destination.type == Type::hf && !step_.copies_bits && opcode_ != Opcode::cmp;
+  }
+
+  // Either half of the usual way to a product's upper 32 bits.
+  bool is_wide_product() const {
+    const Operand& to = instruction_.destination;
+    const bool is_low = opcode_ == Opcode::mul && to.file == File::architecture && to.number == arf::acc0 &&
+                        !instruction_.write_accumulator;
+    const bool is_high =
+        opcode_ == Opcode::mach && to.file == File::general && !to.indirect && instruction_.write_accumulator;
+    if ((!is_low && !is_high) || (to.type != Type::d && to.type != Type::ud) || to.byte != 0 || !writes_in_place())
+      return false;
+    if (instruction_.size > 8 || has_predicate() || instruction_.saturate || instruction_.condition != Condition::none)
+      return false;
+    const Type first = operands_[0].type;
+    return size_of(first) == 4 && operands_[1].type == (is_low ? Type::uw : first) &&
+           std::ranges::all_of(operands_,
+                               [](const Operand& source) { return is_plain(source) && !has_modifier(source); });
+  }
+
   bool has_plain_form() const {
     const Operand& destination = instruction_.destination;
     if (instruction_.size > 16 || instruction_.write_accumulator || instruction_.predicate > Predicate::normal)
       return false;
     if (!is_plain(destination) || !std::ranges::all_of(operands_, is_plain)) return false;
     if (instruction_.saturate && !is_float(destination.type)) return false;
+    // Only a move is sure to round once.
+    if (narrows() && (opcode_ != Opcode::mov || number_ != Number::real)) return false;
     if (tests_result() && size_of(destination.type) != 4) return false;
     if (instruction_.condition == Condition::none) return true;
     // The flag must not change before all of the result is stored.
@@ -149,17 +187,13 @@ class VectorTranslator {
 
   // It has the instruction's flag, but writes every lane.
   Action make(Handler handler, const std::array<Source, 3>& sources) const {
-    const LaneMask mask{.all = static_cast<uint16_t>(bit_mask(instruction_.size)),
-                        .inverted = static_cast<uint16_t>(instruction_.invert_predicate ? 0xffff : 0),
-                        .flag = static_cast<uint16_t>(instruction_.flag < 2 ? place::f0 : place::f1),
-                        .flag_shift = static_cast<uint8_t>(instruction_.flag % 2 * 16 + instruction_.first_channel),
-                        .first_channel = instruction_.first_channel};
+    LaneMask mask = LaneMask::of(instruction_);
+    mask.needed = 0;
     return {.run = handler, .step = &step_, .mask = mask, .sources = sources};
   }
 
   Action masked(Action action) const {
-    if (!instruction_.no_mask) action.mask.needed = uint64_t{action.mask.all} << instruction_.first_channel;
-    if (has_predicate() && opcode_ != Opcode::sel) action.mask.needed |= LaneMask::predicated;
+    action.mask = LaneMask::of(instruction_);
     return action;
   }
 
@@ -189,6 +223,11 @@ class VectorTranslator {
     const Operand& operand = operands_[index];
     Source source = read_unmodified(index);
     const bool is_real = is_float(operand.type);
+    if (operand.type == Type::hf && !step_.copies_bits) {
+      const std::optional<uint32_t> constant =
+          operand.file == File::immediate ? widen_half(source.constant) : std::nullopt;
+      source = constant ? Source{.constant = *constant} : keep(make(half_handler(true, shape_), {source, cr0}), index);
+    }
     if (operand.absolute && (is_real || is_signed_integer(operand.type)))
       source = keep(make(absolute_handler(number_of(operand.type), shape_), {source}), index);
     if (!operand.negate) return source;
@@ -224,6 +263,8 @@ void raise_fault(Thread& /*thread*/, const Action& action) {
   broken(action.step->fault->rule(), "{}", action.step->fault->what());
 }
 
+void apply_float_mode(Thread& thread, const Action& /*action*/) { thread.apply_float_mode(); }
+
 Handler whole_handler(const Step& step) {
   const OpcodeInfo& opcode = info(step.instruction.opcode);
   if (step.fault) return raise_fault;
@@ -235,10 +276,28 @@ Handler whole_handler(const Step& step) {
 
 }  // namespace
 
+LaneMask LaneMask::of(const Instruction& instruction) {
+  const uint64_t all = bit_mask(instruction.size);
+  const bool is_predicated = instruction.predicate != Predicate::none && instruction.opcode != Opcode::sel;
+  return {.needed = (instruction.no_mask ? 0 : all << instruction.first_channel & UINT32_MAX) |
+                    (is_predicated ? predicated : 0),
+          .all = static_cast<uint32_t>(all),
+          .first_channel = instruction.first_channel,
+          .flag = static_cast<uint8_t>(instruction.flag < 2 ? 0 : place::f1 - place::f0),
+          .flag_shift = static_cast<uint8_t>(instruction.flag % 2 * 16 + instruction.first_channel),
+          .inverted = static_cast<int8_t>(instruction.invert_predicate ? -1 : 0)};
+}
+
 void translate(const Step& step, bool uses_vectors, std::vector<Action>& actions) {
   const Handler handler = whole_handler(step);
-  if (handler == run_by_lanes && uses_vectors && VectorTranslator(step, actions).run()) return;
-  if (handler) actions.push_back({.run = handler, .step = &step});
+  if (!handler) return;
+  if (const auto untyped = handler == run_send && uses_vectors ? untyped_action(step) : std::nullopt)
+    return actions.push_back(*untyped);
+  if (handler != run_by_lanes || !uses_vectors || !VectorTranslator(step, actions).run())
+    actions.push_back({.run = handler, .step = &step, .mask = LaneMask::of(step.instruction)});
+  const Operand& destination = step.instruction.destination;
+  if (destination.file == File::architecture && destination.number == arf::cr0)
+    actions.push_back({.run = apply_float_mode, .step = &step});
 }
 
 }  // namespace scoria::intel

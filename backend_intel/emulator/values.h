@@ -18,9 +18,6 @@ using Floats = std::array<double, max_lanes>;
 void load(const Thread& thread, const Lanes& from, unsigned count, RawLanes& raw);
 void store(Thread& thread, const Lanes& to, unsigned count, uint32_t enabled, const RawLanes& raw);
 
-// In cr0.
-inline constexpr uint32_t keep_float_denormals = 1U << 7, keep_half_denormals = 1U << 10;
-
 // What a conversion needs to know. The rounding mode is the host's.
 struct Conversion {
   Type type;

@@ -68,7 +68,8 @@ struct Lanewise<Formula, Result (Formula::*)(Sources...) const> {
       const LaneMask& mask = action.mask;
       const uint32_t changed = (mask.is_full(thread) ? mask.all : mask.lanes(thread)) << mask.flag_shift;
       const uint32_t truths = (compress((I)result.low) | compress((I)result.high) << 8) << mask.flag_shift;
-      thread.set(mask.flag, (thread.get<uint32_t>(mask.flag) & ~changed) | (truths & changed));
+      const unsigned flag = place::f0 + mask.flag;
+      thread.set(flag, (thread.get<uint32_t>(flag) & ~changed) | (truths & changed));
     }
   }
 };
@@ -213,6 +214,29 @@ Handler float_handler(Opcode opcode, Shape shape) {
 }
 // clang-format on
 
+W flush_half(W half, W cr0) { return half & ((W)(((half & 0x7c00) | (cr0 & keep_half_denormals)) != 0) | 0x8000); }
+
+// The accumulator gains the product of the first source and a part of the second: `is_high`, or else its low word,
+// which also clears it first. The result is its upper half. There are 8 lanes, or 1.
+template <bool is_signed, bool is_high>
+void accumulate(Thread& thread, const Action& action) {
+  const W a = read<Shape::eight>(thread, action.sources[0]).low;
+  const W b = read<Shape::eight>(thread, action.sources[1]).low & (is_high ? 0xffff0000 : 0xffff);
+  const W old_low = load(thread.bytes() + place::acc0);
+  const W old_high = load(thread.accumulator_high.data());
+  W low = a * b;
+  W high = is_signed ? signed_high(a, b) : unsigned_high(a, b);
+  if constexpr (is_high) {
+    low += old_low;
+    high += old_high - (W)(low < old_low);
+  }
+  const I lanes = expand(action.mask.lanes(thread));
+  uint8_t* result = thread.bytes() + action.destination;
+  store(result, choose(lanes, high, load(result)));
+  store(thread.bytes() + place::acc0, choose(lanes, low, old_low));
+  store(thread.accumulator_high.data(), choose(lanes, high, old_high));
+}
+
 W permute(W from, W indices) { return (W)_mm256_permutevar8x32_epi32((__m256i)from, (__m256i)indices); }
 // Only an index's low four bits count.
 W permute(Row from, W indices) {
@@ -314,6 +338,17 @@ Handler absolute_handler(Number number, Shape shape) {
 
 Handler saturation_handler(Shape shape) {
   return lanewise(shape, [](F a) { return clamp(a, 0, 1); });
+}
+
+Handler half_handler(bool widens, Shape shape) {
+  if (widens) return lanewise(shape, [](W a, W cr0) { return from_half(flush_half(a, cr0)); });
+  return lanewise(shape, [](F a, W cr0) { return flush_half(to_half<_MM_FROUND_CUR_DIRECTION>(a), cr0); });
+}
+
+Handler accumulator_handler(Opcode opcode, Number number) {
+  if (opcode == Opcode::mach)
+    return number == Number::signed_integer ? accumulate<true, true> : accumulate<false, true>;
+  return number == Number::signed_integer ? accumulate<true, false> : accumulate<false, false>;
 }
 
 Handler gather_handler(const Lanes& from, Shape shape) {

@@ -24,6 +24,10 @@ Handler select_handler(Shape shape);
 Handler conversion_handler(Number from, Number to, Shape shape);
 Handler absolute_handler(Number number, Shape shape);
 Handler saturation_handler(Shape shape);
+// From a half or to one. The second source is cr0.
+Handler half_handler(bool widens, Shape shape);
+// For a mul into acc0 by an unsigned word, and for the mach with AccWrEn that follows it. They take 8 lanes, or 1.
+Handler accumulator_handler(Opcode opcode, Number number);
 
 // Between Action::region and a row, whose lanes are extended to dwords as their type says.
 Handler gather_handler(const Lanes& from, Shape shape);

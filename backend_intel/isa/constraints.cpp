@@ -57,13 +57,18 @@ Complaint check_source(const Instruction& instruction, unsigned index) {
   const unsigned least = (opcode.limits & only_32_bits) != 0 ? 4 : (opcode.limits & no_bytes) != 0 ? 2 : 1;
   if (size_of(source.type) < least && (source.file != File::immediate || is_float(source.type)))
     return "is too narrow for the instruction";
+  const Type result = instruction.destination.type;
+  if (opcode.opcode == Opcode::csel && source.file != File::immediate && size_of(source.type) != size_of(result))
+    return "must have the destination's size";
   if (source.file == File::immediate) {
     if (size_of(source.type) == 1) return "is an immediate byte";
     if (!is_ternary) return index + 1 == opcode.alu_sources() ? nullptr : "is an immediate, but not the last";
     if (index == 1) return "cannot be an immediate";
+    if (index == 2 && source.type == Type::hf && result == Type::f) return "cannot be an immediate half among floats";
     return size_of(source.type) == 2 && !is_packed_vector(source.type) ? nullptr : "must be a 16-bit immediate";
   }
   if (is_packed_vector(source.type)) return "has the type of an immediate";
+  if (index == 1 && size_of(source.type) == 1) return "cannot be a byte";
   if (is_ternary && source.indirect) return "of a ternary instruction cannot be indirect";
   if (index == 1 && source.region.vertical == Region::address_per_row) return "cannot have an address for each row";
   if (const Complaint complaint = is_ternary ? nullptr : check_region(source, instruction.size)) return complaint;
@@ -85,6 +90,10 @@ Complaint check_destination(const Instruction& instruction) {
   if (is_packed_vector(first.type) && (destination.byte % 16 != 0 || stride * size != size_of(first.type))) {
     return "of a vector immediate must be aligned to 16 bytes, with the stride of the vector's elements";
   }
+  const bool converts_half =
+      is_float(first.type) != is_float(destination.type) && (first.type == Type::hf || destination.type == Type::hf);
+  if (converts_half && instruction.size > 1 && (stride * size != 4 || destination.byte % 4 != 0))
+    return "of a conversion between an integer and a half must have a dword for each lane";
   const unsigned execution = execution_type_size(instruction);
   const bool copies_bytes = instruction.opcode == Opcode::mov && size_of(first.type) == 1 && !first.negate &&
                             !first.absolute && !instruction.saturate;
@@ -114,6 +123,14 @@ Complaint check_controls(const Instruction& instruction) {
   if (multiplies && (factor == Type::d || factor == Type::ud)) {
     return "the multiplier takes at most 16 bits of the last source";
   }
+  const Type first = instruction.sources[0].type;
+  if (opcode == Opcode::mul && (first == Type::d || first == Type::ud) && (instruction.saturate || has_condition))
+    return "a product of dwords can have neither saturation nor a condition";
+  const Type result = instruction.destination.type;
+  const bool mixes_floats = info(opcode).format == Format::binary && is_float(first) && is_float(result) &&
+                            (first != result || factor != result);
+  if (mixes_floats && instruction.size > 8 && (result == Type::f || instruction.destination.region.horizontal == 1))
+    return "mixed halves and floats have at most 8 lanes";
   if ((opcode == Opcode::math_iqot || opcode == Opcode::math_irem) && instruction.size > 8) {
     return "integer division has at most 8 lanes";
   }

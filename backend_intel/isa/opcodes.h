@@ -59,8 +59,8 @@ inline constexpr uint8_t no_bytes = 16, only_32_bits = 32;
   X(math_rsqt, "math.rsqt", 0x38, 5, unary, floats, no_condition)                                         \
   X(math_sin, "math.sin", 0x38, 6, unary, floats, no_condition)                                           \
   X(math_cos, "math.cos", 0x38, 7, unary, floats, no_condition)                                           \
-  X(math_iqot, "math.iqot", 0x38, 12, binary, integers, no_condition | only_32_bits)                      \
-  X(math_irem, "math.irem", 0x38, 13, binary, integers, no_condition | only_32_bits)                      \
+  X(math_iqot, "math.iqot", 0x38, 12, binary, integers, no_modifiers | no_condition | only_32_bits)       \
+  X(math_irem, "math.irem", 0x38, 13, binary, integers, no_modifiers | no_condition | only_32_bits)       \
   X(add, "add", 0x40, 0, binary, any, 0)                                                                  \
   X(mul, "mul", 0x41, 0, binary, any, 0)                                                                  \
   X(avg, "avg", 0x42, 0, binary, integers, 0)                                                             \

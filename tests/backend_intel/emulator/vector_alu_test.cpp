@@ -28,10 +28,30 @@ class Generator {
     }
   }
 
+  // Adds the mul that starts a mach's product, and gives the mach the usual form, if it has at most 8 lanes.
+  void make_wide_product(Instruction& mach, std::vector<uint64_t>& code) {
+    const Type type = pick({Type::d, Type::ud});
+    const auto operand = [&] {
+      return Operand{.file = File::general, .type = type, .number = below(5), .region = {mach.size > 1, 1, 0}};
+    };
+    if (mach.size > 8) return;
+    mach.predicate = Predicate::none;
+    mach.destination = operand();
+    mach.destination.region = {.horizontal = 1};
+    mach.sources = {operand(), operand()};
+    Instruction low = mach;
+    low.opcode = Opcode::mul;
+    low.destination = {.type = type, .number = arf::acc0, .region = {.horizontal = 1}};
+    low.sources[1].type = Type::uw;
+    low.sources[1].region.vertical *= 2;
+    encode(low, code);
+    mach.write_accumulator = true;
+  }
+
   Registers registers(bool floats) {
     Registers values;
     for (uint32_t& dword : values) dword = value(floats);
-    values[48] = one_in(2) ? 0 : random_() & 0xb0;
+    values[48] = one_in(2) ? 0 : random_() & 0x4b0;
     values[49] = random_();
     values[50] = random_();
     return values;
@@ -55,7 +75,7 @@ class Generator {
   }
 
   Type type(bool floats) {
-    if (floats) return Type::f;
+    if (floats) return one_in(5) ? Type::hf : Type::f;
     return one_in(2) ? pick({Type::ud, Type::d}) : pick({Type::uw, Type::w, Type::ub, Type::b});
   }
 
@@ -121,6 +141,10 @@ Registers run(ThreadGroup& group, std::span<const uint64_t> code, bool uses_vect
 // A NaN's bits are not defined, and the math unit is not exact.
 bool agree(const Instruction& instruction, uint32_t first, uint32_t second) {
   if (first == second || !is_float(instruction.destination.type)) return first == second;
+  if (instruction.destination.type == Type::hf) {
+    const auto same = [](uint16_t x, uint16_t y) { return x == y || std::min(x & 0x7fff, y & 0x7fff) > 0x7c00; };
+    return same(first, second) && same(first >> 16, second >> 16);
+  }
   const auto a = std::bit_cast<float>(first);
   const auto b = std::bit_cast<float>(second);
   if (std::isnan(a) && std::isnan(b)) return true;
@@ -142,8 +166,9 @@ TEST_CASE("random ALU instructions give on vectors what they give a lane at a ti
   ThreadGroup group;
   for (const OpcodeInfo& opcode : opcode_table) {
     for (int i = 0; opcode.is_alu() && i < (opcode.domain == Domain::any ? 600 : 100); ++i) {
-      const Instruction instruction = generator.valid(opcode);
+      Instruction instruction = generator.valid(opcode);
       std::vector<uint64_t> code(frame.begin(), frame.begin() + 6);
+      if (opcode.opcode == Opcode::mach) generator.make_wide_product(instruction, code);
       encode(instruction, code);
       code.insert(code.end(), frame.begin() + 6, frame.end());
       const Registers before = generator.registers(is_float(instruction.sources[0].type));
