@@ -1,8 +1,8 @@
 #include "bench/corpus/compiler.h"
 
 #include <array>
+#include <ctime>
 
-#include "bench/stopwatch.h"
 #include "client/graphics.h"
 
 namespace scoria::bench {
@@ -52,9 +52,9 @@ Compiler::Compiler(const std::string& manifest)
 
 double Compiler::compile_ms(Shaders& shaders, uint32_t subgroup_size) {
   const Layout layout = make_layout(shaders);
-  const Stopwatch stopwatch;
+  const std::clock_t start = std::clock();
   const Owned<VkPipeline> pipeline = compile(shaders, layout.pipeline, subgroup_size, 0);
-  return stopwatch.elapsed_ms();
+  return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 std::vector<Executable> Compiler::executables(Shaders& shaders, uint32_t subgroup_size) {

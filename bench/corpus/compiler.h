@@ -25,7 +25,8 @@ class Compiler {
  public:
   explicit Compiler(const std::string& manifest);
 
-  // From making the modules until the pipeline exists.
+  // From making the modules until the pipeline exists. It is processor time: on a busy machine, the slower compiler
+  // would also be interrupted more often.
   double compile_ms(Shaders& shaders, uint32_t subgroup_size);
   std::vector<Executable> executables(Shaders& shaders, uint32_t subgroup_size);
 
