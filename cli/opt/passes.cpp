@@ -5,6 +5,7 @@
 
 #include "cli/derived_layout.h"
 #include "cli/opt/slot_passes.h"
+#include "ir/passes/gpu/passes.h"
 #include "ir/passes/io/passes.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
@@ -84,6 +85,9 @@ constexpr NamedPass passes[] = {
     ENTRY_PASS(lower_alu, "Expand the operations that the device lacks", target.lowering.alu),
     ENTRY_PASS(merge_accesses, "Join adjacent accesses into wider ones"),
     ENTRY_PASS(gather_info, "Record what the code uses"),
+    ENTRY_PASS(keep_discarded_lanes, "Let discarded lanes run on as helpers, where that is harmless"),
+    ENTRY_PASS(loop_over_descriptors, "Loop over the values of each descriptor that varies between lanes"),
+    ENTRY_PASS(lower_int64, "Turn 64-bit integers into pairs of words", target.lowering.alu),
 };
 
 #undef SHADER_PASS

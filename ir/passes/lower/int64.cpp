@@ -11,6 +11,7 @@
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "ir/passes/rewrite.h"
+#include "support/error.h"
 
 namespace scoria::ir {
 namespace {
@@ -156,6 +157,10 @@ class Splitter {
       case Op::extract:
         if (instr.operand(0)->components == 1) return instr.operand(0);
         return loaded_.at(instr.operand(0))[instr.get(Imm::component)];
+      case Op::load:
+      case Op::store:
+      case Op::load_bounded:
+        fail(ErrorKind::invalid_input, "lower_int64 takes only the accesses that lower_pointers leaves");
       case Op::ballot: return ballot(instr.operand(0)).value;
       case Op::read_first:
       case Op::read_lane:

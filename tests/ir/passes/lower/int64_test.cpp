@@ -48,6 +48,12 @@ TEST_CASE("lower_int64 leaves a shader of words alone") {
   check_unchanged(split, "%x:32 = load_at buffer 0, 0; %y:32 = udiv %x, %x; store_at buffer 0, 0, %y");
 }
 
+TEST_CASE("lower_int64 refuses pointers") {
+  const auto shader = parse_valid("%p:64 = buffer_ptr 0; %v:64x2 = load buffer %p; %x:64 = extract %v");
+  CHECK_THROWS_WITH(split(*shader, get_entrypoint(*shader)),
+                    "lower_int64 takes only the accesses that lower_pointers leaves");
+}
+
 TEST_CASE("lower_int64 refuses 64-bit floats") {
   for (const char* operation : {"%y:64 = fadd %x, %x", "%y:32 = f2i %x", "%y:64 = u2f %x", "%y:64 = reduce fmin %x"}) {
     const auto shader = parse_valid(std::string("%x:64 = argument; ") + operation);
