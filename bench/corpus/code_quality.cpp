@@ -83,6 +83,7 @@ std::vector<std::pair<const char*, std::array<double, 2>>> means(const CodeCompa
     return std::array{geometric_mean(values[0]), geometric_mean(values[1])};
   };
   std::vector<std::pair<const char*, std::array<double, 2>>> all;
+  all.reserve(comparison.rival.metrics.size() + 1);
   for (size_t metric = 0; metric < comparison.rival.metrics.size(); ++metric) {
     all.emplace_back(comparison.rival.metrics[metric].name,
                      mean(comparison.shaders, [&](const auto& row, size_t i) { return row.figures[metric][i]; }));
