@@ -8,8 +8,8 @@
 
 #include "backend_amd/backend.h"
 #include "backend_amd/compiler/compile.h"
-#include "backend_amd/compiler/lower/passes.h"
 #include "backend_amd/isa/printer.h"
+#include "ir/passes/gpu/passes.h"
 #include "support/error.h"
 #include "tests/backend_amd/llvm_mc.h"
 #include "tests/gpu_compiler/checks.h"
@@ -218,12 +218,12 @@ TEST_CASE("a discarded lane stays in its quad, unless a loop or an indexed descr
       }}
       store_output %color)";
   const auto shader = [&](std::string_view discard, std::string_view rest) { return fmt::format(form, discard, rest); };
-  ir::check_pass(keep_discarded_lanes, shader("exit ^end 0", ""), shader("", ""));
-  ir::check_unchanged(keep_discarded_lanes,
+  ir::check_pass(ir::keep_discarded_lanes, shader("exit ^end 0", ""), shader("", ""));
+  ir::check_unchanged(ir::keep_discarded_lanes,
                       shader("exit ^end 0", "loop ^spin { if %gone {} else { exit ^spin }; repeat ^spin }"));
   for (const std::string_view handles : {"%h, 0", "0, %h"}) {
     const std::string sample = fmt::format("%h = load_input slot=1; %t:32x4 = image_read sample {}, %u, %u", handles);
-    ir::check_unchanged(keep_discarded_lanes, shader("exit ^end 0", sample));
+    ir::check_unchanged(ir::keep_discarded_lanes, shader("exit ^end 0", sample));
   }
 }
 
