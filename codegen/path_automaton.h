@@ -19,7 +19,7 @@ class PathAutomaton {
 
  public:
   struct Path {
-    State state;
+    State state{};
     mutable std::atomic<const Link*> links = nullptr;
 
     Path() = default;

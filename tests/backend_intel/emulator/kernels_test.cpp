@@ -67,8 +67,10 @@ void write_payload(std::span<uint32_t> registers, unsigned width, unsigned group
   for (unsigned i = 0; i < 3; ++i) std::memcpy(&registers[8 * (common + 1) + 2 * i], &arguments.buffers[i].address, 8);
 }
 
-Answers run_on_emulator(std::span<const uint64_t> code, const Kernel& kernel, const std::vector<Item>& items) {
-  const Program program(code, {.name = kernel.name, .width = kernel.width, .shared_bytes = 4096});
+Answers run_on_emulator(std::span<const uint64_t> code, const Kernel& kernel, const std::vector<Item>& items,
+                        bool uses_vectors) {
+  const Program program(
+      code, {.name = kernel.name, .width = kernel.width, .shared_bytes = 4096, .uses_vectors = uses_vectors});
   Answers answers;
   TestMemory memory;
   Arguments arguments;
@@ -109,7 +111,8 @@ TEST_CASE("ocloc's kernels give the host's answers, and pass through the decoder
     CAPTURE(kernel.name);
     const std::vector<uint64_t> code = kernel_code(file, kernel.name);
     const Answers host = run_on_host(folder.path("host.so"), kernel.name.c_str(), items, kernel.has_barriers);
-    CHECK_NOTHROW(compare(run_on_emulator(code, kernel, items), host));
+    for (const bool uses_vectors : {true, false})
+      CHECK_NOTHROW(compare(run_on_emulator(code, kernel, items, uses_vectors), host));
 
     const size_t start = encoded.size();
     while (const auto instruction = decode(std::span(code).subspan(encoded.size() - start)))
