@@ -9,6 +9,9 @@
 #include "client/commands.h"
 #include "shader_source/shader_source.h"
 
+// ANV leaks a little as it is unloaded.
+extern "C" [[gnu::visibility("default")]] int __lsan_is_turned_off() { return 1; }
+
 namespace scoria::anv_test {
 namespace {
 
@@ -68,8 +71,9 @@ class Anv {
           device_, ImageOptions{kind.format, kind.width, kind.height, kind.depth, texture_levels, kind.layers,
                                 VK_SAMPLE_COUNT_1_BIT, kind.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                                 is_cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
-                                VK_IMAGE_USAGE_SAMPLED_BIT});
-      descriptors_.emplace_back(views_.emplace_back(image.create_view({.type = kind.type})), sampler_);
+                                kind.is_storage() ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT});
+      VkImageView view = views_.emplace_back(image.create_view({.type = kind.type}));
+      descriptors_.push_back(kind.is_storage() ? Descriptor(view) : Descriptor(view, sampler_));
     }
   }
 

@@ -13,6 +13,17 @@ namespace scoria::anv_test {
 Kernel compile_vertex_shader(const Shader& shader);
 std::vector<Kernel> compile_pixel_shader(const Shader& shader, const client::GraphicsOptions& options);
 
+// What the caller of a shader lends it.
+class Scratch {
+ public:
+  explicit Scratch(const codegen::Executable& shader) : lines_(shader.scratch_size() / sizeof(Line) + 1) {}
+  std::byte* data() { return reinterpret_cast<std::byte*>(lines_.data()); }
+
+ private:
+  struct alignas(codegen::scratch_alignment) Line : std::array<std::byte, codegen::scratch_alignment> {};
+  std::vector<Line> lines_;
+};
+
 // Also checks that ANV and the device agree on the length of the fixed payload.
 std::unique_ptr<codegen::EmulatedShader> load_on_device(const Kernel& kernel, const Resources& resources);
 

@@ -179,6 +179,7 @@ std::vector<uint32_t> CommandStream::attribute_slots() const {
 Kernel CommandStream::vertex_kernel() const {
   const Command shader = last(vs);
   Parameters parameters{.stage = HardwareStage::vertex,
+                        .scratch_bytes = shader.address(4, 10) != 0 ? 1024U << shader.field(4, 0, 4) : 0,
                         .pushed_inputs = 8 * shader.field(6, 11, 6),
                         .first_varying_slot = first_varying_slot};
   std::vector<uint32_t>& inputs = parameters.vertex_inputs;

@@ -103,10 +103,9 @@ void check_kernel(const Shader& shader, const client::GraphicsOptions& options, 
   const Reference reference = interpret(shader, resources, pixels.inputs(shader));
 
   const auto loaded = load_on_device(kernel, resources);
-  struct alignas(codegen::scratch_alignment) Line : std::array<std::byte, codegen::scratch_alignment> {};
-  std::vector<Line> scratch(loaded->scratch_size() / sizeof(Line) + 1);
+  Scratch scratch(*loaded);
   const codegen::DispatchState state = resources.state();
-  loaded->start_fragments(state, constants, scratch[0].data())->shade(pixels.wave);
+  loaded->start_fragments(state, constants, scratch.data())->shade(pixels.wave);
 
   uint32_t alive = 0;
   for (uint32_t lane = 0; lane < lane_count; ++lane) {
@@ -233,6 +232,17 @@ TEST_CASE("pixel: helpers and demoted lanes write no memory") {
       if ((at.x + at.y) % 3 == 0) demote;
       atomicAdd(storage.words[at.y], 1);
       color = dFdxFine(gl_FragCoord.x * gl_FragCoord.y);
+    })");
+}
+
+TEST_CASE("pixel: loads, stores and atomics on a storage image") {
+  check_pixel_shader(R"(
+    layout(location = 0) out uint color;
+    void main() {
+      ivec2 at = ivec2(gl_FragCoord.xy) % ivec2(8, 3);
+      color = imageLoad(board, at).x;
+      imageAtomicAdd(board, at + ivec2(0, 3), color);
+      if (at.x > 2) imageStore(board, ivec2(at.x, 6 + at.y % 2), uvec4(at.x + 10 * (at.y % 2)));
     })");
 }
 

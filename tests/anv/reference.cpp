@@ -65,6 +65,11 @@ float my_texture(Shadow t, vec3 p, float bias) { return my_texture(t, p) + BIAS 
 ivec2 my_textureSize(Plane t, int level) { return ivec2(16, 8) >> level; }
 ivec3 my_textureSize(Layers t, int level) { return ivec3(ivec2(20, 8) >> level, 5); }
 #define my_textureQueryLevels(t) 3
+
+#define TEXEL(p) storage.words[192 + 8 * (p).y + (p).x]
+#define my_imageLoad(image, p) uvec4(TEXEL(p))
+#define my_imageStore(image, p, value) if (!my_HelperInvocation) TEXEL(p) = (value).x
+#define my_imageAtomicAdd(image, p, value) my_atomicAdd(TEXEL(p), value)
 )";
 
 constexpr std::string_view built_in_outputs = R"(
@@ -82,7 +87,7 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 std::string as_compute_shader(const Shader& shader) {
   std::string body = shader.body;
   for (const std::string name :
-       {"main", "discard", "demote", "dFd", "interpolateAt", "texture", "texelFetch", "atomicAdd"})
+       {"main", "discard", "demote", "dFd", "interpolateAt", "texture", "texelFetch", "atomicAdd", "image"})
     replace_all(body, name, "my_" + name);
   replace_all(body, "gl_", "my_");
   std::string variables;

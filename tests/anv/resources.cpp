@@ -38,6 +38,26 @@ void sum_operands(uint64_t view, uint64_t /*sampler*/, uint64_t request_bits, ui
   }
 }
 
+struct View : codegen::TextureHeader {
+  uint32_t* texels = nullptr;  // Of the storage image.
+};
+
+// Its only atomic is a sum.
+void access_texels(uint64_t view, uint64_t /*sampler*/, uint64_t request_bits, uint32_t* rows) noexcept {
+  const auto request = std::bit_cast<codegen::TextureRequest>(request_bits);
+  const ir::ImageAction action = request.operation.action;
+  const ir::ImageOperands operands(request.operation);
+  for (unsigned lane = 0; lane < request.lanes; ++lane) {
+    if (rows[lane] == 0) continue;
+    const auto word = [&](unsigned row) -> uint32_t& { return rows[(1 + row) * request.lanes + lane]; };
+    uint32_t& texel = reinterpret_cast<const View*>(view)->texels[word(1) % 8 * 8 + word(0) % 8];
+    word(0) = texel;
+    if (action == ir::ImageAction::store) texel = word(operands.texel.first);
+    if (action == ir::ImageAction::atomic && request.atomic_op == ir::AtomicOp::add)
+      texel += word(operands.texel.first);
+  }
+}
+
 template <typename State>
 void put(std::byte* descriptor, const State& state) {
   std::memcpy(descriptor, &state, sizeof state);
@@ -91,8 +111,11 @@ std::span<std::byte> Resources::find_allocation(uint64_t address) const {
 
 std::shared_ptr<const codegen::TextureHeader> Resources::make_view(const codegen::DecodedView& view) const {
   const codegen::DecodedView::Level& first = view.levels[0];
-  return std::make_shared<codegen::TextureHeader>(
-      codegen::TextureHeader{sum_operands, {first.width, first.height, first.layers}, view.level_count, view.samples});
+  const codegen::TextureHeader header{view.format == VK_FORMAT_R32_UINT ? access_texels : sum_operands,
+                                      {first.width, first.height, first.layers},
+                                      view.level_count,
+                                      view.samples};
+  return std::make_shared<View>(View{header, const_cast<uint32_t*>(&storage[storage_words - 64])});
 }
 
 std::shared_ptr<const void> Resources::make_sampler(const codegen::SamplerDescription& /*sampler*/) const { return {}; }

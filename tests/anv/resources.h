@@ -1,7 +1,9 @@
-// What every test shader may use: push constants, a uniform buffer, a storage buffer and five textures.
+// What every test shader may use: push constants, a uniform buffer, a storage buffer, five textures and
+// a storage image.
 //
 // The interpreter has no textures, so these have no texels. An access gives a weighted sum of all its operands, which
-// tells them apart better than filtering would. reference.cpp has the same sum in GLSL.
+// tells them apart better than filtering would. reference.cpp has the same sum in GLSL. The storage image's texels are
+// the storage buffer's last 64 words, in rows of 8.
 #pragma once
 
 #include <array>
@@ -30,6 +32,8 @@ struct TextureKind {
   uint32_t depth;
   uint32_t layers;
   VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+
+  bool is_storage() const { return format == VK_FORMAT_R32_UINT; }
 };
 
 inline constexpr uint32_t texture_levels = 3;
@@ -39,6 +43,7 @@ inline constexpr TextureKind texture_kinds[] = {
     {"samplerCube cube", VK_IMAGE_VIEW_TYPE_CUBE, 24, 24, 1, 6},
     {"sampler3D volume", VK_IMAGE_VIEW_TYPE_3D, 28, 8, 4, 1},
     {"sampler2DShadow shadow", VK_IMAGE_VIEW_TYPE_2D, 32, 8, 1, 1, VK_FORMAT_D32_SFLOAT},
+    {"layout(r32ui) uimage2D board", VK_IMAGE_VIEW_TYPE_2D, 8, 8, 1, 1, VK_FORMAT_R32_UINT},
 };
 
 constexpr uint32_t handle_of(uint32_t binding) { return binding * intel::texture_descriptor_bytes; }

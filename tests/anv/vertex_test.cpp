@@ -11,7 +11,7 @@ namespace {
 constexpr uint32_t vertex_count = 20;
 
 // Its outputs' locations are dense from 0.
-void check_vertex_shader(std::string_view source) {
+intel::Parameters check_vertex_shader(std::string_view source) {
   const Shader shader(source);
   Resources resources;
   std::vector<Vectors> inputs(vertex_count);
@@ -44,7 +44,8 @@ void check_vertex_shader(std::string_view source) {
   batch.stride = batch.varyings + shader.outputs.size();
   std::vector<codegen::Vector> shaded(vertex_count * batch.stride);
   batch.vertices = shaded.data();
-  load_on_device(kernel, resources)->shade_vertices(resources.state(), batch, nullptr);
+  const auto loaded = load_on_device(kernel, resources);
+  loaded->shade_vertices(resources.state(), batch, Scratch(*loaded).data());
 
   for (uint32_t v = 0; v < vertex_count; ++v) {
     const auto check = [&](std::string_view name, uint32_t place, uint32_t expected, uint32_t count, bool is_float) {
@@ -58,6 +59,7 @@ void check_vertex_shader(std::string_view source) {
       check(output.name, batch.varyings + output.location, output.location, output.components(), output.is_float());
   }
   CHECK(resources.storage == reference.storage);
+  return kernel.parameters;
 }
 
 }  // namespace
@@ -136,6 +138,23 @@ TEST_CASE("vertex: more outputs than one message holds") {
     body += fmt::format("v{0} = p * {0}.5 + p.yzwx;\n", i);
   }
   check_vertex_shader(source + "void main() { gl_Position = p; " + body + "}");
+}
+
+TEST_CASE("vertex: spills in a loop that lanes leave on their own") {
+  std::string before;
+  std::string within;
+  std::string after;
+  for (int i = 0; i < 34; ++i) {
+    before += fmt::format("uvec4 v{0} = n + {0};\n", i);
+    within += fmt::format("v{} += v{}.yzwx ^ i;\n", i, (i + 1) % 34);
+    after += fmt::format(" ^ v{}", i);
+  }
+  const intel::Parameters parameters = check_vertex_shader(fmt::format(R"(
+    layout(location = 0) in uvec4 n;
+    layout(location = 0) flat out uvec4 hash;
+    void main() {{ {} for (uint i = 0; i < n.x % 4; ++i) {{ {} }} hash = n{}; gl_Position = vec4(1); }})",
+                                                                       before, within, after));
+  CHECK(parameters.scratch_bytes != 0);
 }
 
 TEST_CASE("vertex: constants that each lane indexes, and that all index alike") {
