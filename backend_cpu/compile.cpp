@@ -5,7 +5,7 @@
 #include "backend_cpu/lower/passes.h"
 #include "backend_cpu/select/selection.h"
 #include "backend_cpu/x86/encoder.h"
-#include "codegen/line_table.h"
+#include "codegen/package.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "support/error.h"
@@ -42,14 +42,10 @@ codegen::Binary package(const ir::Shader& shader, const BatchPlan& plan, const c
   };
   const auto words = std::bit_cast<std::array<uint32_t, sizeof parameters / 4>>(parameters);
   const size_t code_bytes = encoded.bytes.size();
-  return {
+  codegen::Binary binary = {
       .code = std::move(encoded.bytes),
       .entry_offset = encoded.entry_offset,
       .parameters = {words.begin(), words.end()},
-      .workgroup_size = shader.info.workgroup_size,
-      .source_name = shader.source_name,
-      .files = shader.files,
-      .lines = codegen::line_table(shader, encoded.locations),
       .statistics = {{"instructions", encoded.instructions},
                      {"code_bytes", code_bytes},
                      {"execution_width", plan.lanes()},
@@ -58,6 +54,7 @@ codegen::Binary package(const ir::Shader& shader, const BatchPlan& plan, const c
                      {"shared_bytes", shader.info.shared_size},
                      {"private_bytes", shader.info.private_size}},
   };
+  return codegen::package(shader, encoded.locations, std::move(binary));
 }
 
 }  // namespace

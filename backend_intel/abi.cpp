@@ -9,8 +9,6 @@
 namespace scoria::intel {
 namespace {
 
-constexpr uint32_t max_attributes = 32;
-
 [[noreturn]] void refuse(std::string_view why) {
   fail(ErrorKind::invalid_input, "the binary is not one of the Intel back end's: {}", why);
 }

@@ -154,6 +154,8 @@ enum class PixelInput : uint8_t {
 
 // Its inputs are two registers for each of Parameters::attributes. Component C is the four dwords from 4 * C, and its
 // value is [3] + i * [0] + j * [1]. A flat one's [0] and [1] are 0.
+inline constexpr uint32_t max_attributes = 32;
+
 namespace attribute {
 enum : uint32_t {
   // Below these, a location.
@@ -196,7 +198,7 @@ struct Parameters {
   std::vector<uint32_t> root_words = {};
   std::vector<PushedRange> ranges = {};
   std::vector<uint32_t> vertex_inputs = {};  // Each a vertex_input.
-  std::vector<uint32_t> attributes = {};     // Each an attribute. There are at most 32.
+  std::vector<uint32_t> attributes = {};     // Each an attribute.
 
   bool operator==(const Parameters&) const = default;
 

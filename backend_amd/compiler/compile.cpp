@@ -6,7 +6,7 @@
 #include "backend_amd/compiler/lower/passes.h"
 #include "backend_amd/compiler/machine/passes.h"
 #include "backend_amd/compiler/select/selection.h"
-#include "codegen/line_table.h"
+#include "codegen/package.h"
 #include "ir/passes/optimize/passes.h"
 #include "support/error.h"
 
@@ -61,13 +61,9 @@ codegen::Binary package(const ir::Shader& shader, const Parameters& parameters, 
                         SpillCounts spills) {
   const auto words = std::bit_cast<ParameterWords>(parameters);
   const std::span<const std::byte> code = std::as_bytes(std::span(assembly.code));
-  return {
+  codegen::Binary binary = {
       .code = {code.begin(), code.end()},
       .parameters = {words.begin(), words.end()},
-      .workgroup_size = shader.info.workgroup_size,
-      .source_name = shader.source_name,
-      .files = shader.files,
-      .lines = codegen::line_table(shader, assembly.locations),
       .statistics = {{"instructions", assembly.instructions},
                      {"code_bytes", code.size()},
                      {"execution_width", parameters.wave_size},
@@ -80,6 +76,7 @@ codegen::Binary package(const ir::Shader& shader, const Parameters& parameters, 
                      {"scratch_bytes", parameters.scratch_bytes},
                      {"waves_per_simd", waves_per_simd(shader.info, parameters)}},
   };
+  return codegen::package(shader, assembly.locations, std::move(binary));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "backend_intel/compiler/lower/passes.h"
 #include "backend_intel/compiler/machine/passes.h"
 #include "backend_intel/compiler/select/selection.h"
-#include "codegen/line_table.h"
+#include "codegen/package.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "ir/walk.h"
@@ -133,13 +133,9 @@ class Fitter {
 codegen::Binary package(const ir::Shader& shader, const MachineProgram& program, const Assembly& assembly) {
   const Parameters& parameters = program.parameters;
   const std::span<const std::byte> code = std::as_bytes(std::span(assembly.code));
-  return {
+  codegen::Binary binary = {
       .code = {code.begin(), code.end()},
       .parameters = to_words(parameters),
-      .workgroup_size = shader.info.workgroup_size,
-      .source_name = shader.source_name,
-      .files = shader.files,
-      .lines = codegen::line_table(shader, assembly.locations),
       .statistics = {{"instructions", assembly.instructions},
                      {"code_bytes", code.size()},
                      {"execution_width", parameters.width},
@@ -152,6 +148,7 @@ codegen::Binary package(const ir::Shader& shader, const MachineProgram& program,
                      {"private_bytes", shader.info.private_size},
                      {"scratch_bytes", divide_up(parameters.scratch_bytes, parameters.width)}},
   };
+  return codegen::package(shader, assembly.locations, std::move(binary));
 }
 
 }  // namespace

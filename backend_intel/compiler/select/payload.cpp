@@ -4,6 +4,7 @@
 #include "backend_intel/compiler/lower/passes.h"
 #include "backend_intel/compiler/select/selection.h"
 #include "ir/walk.h"
+#include "support/error.h"
 
 namespace scoria::intel {
 namespace {
@@ -60,6 +61,12 @@ void lay_out_payload(ir::Shader& shader, Parameters& parameters) {
     }
   });
   for (auto* list : {&parameters.root_words, &parameters.vertex_inputs, &parameters.attributes}) sort_and_merge(*list);
+  if (parameters.attributes.size() > max_attributes) {
+    fail(ErrorKind::over_limit,
+         "the shader reads {} locations, counting PointCoord and PrimitiveId as one each; the Intel device's limit is "
+         "{}",
+         parameters.attributes.size(), max_attributes);
+  }
   parameters.pushed_inputs = std::min<size_t>(parameters.vertex_inputs.size(), most_pushed_inputs);
 
   const uint32_t first_range = align_up(parameters.root_words.size(), register_dwords);

@@ -48,9 +48,7 @@ std::vector<codegen::Binary> check_random_programs(uint64_t first_seed, CompileO
     const auto compile_at_width = [&](ir::Shader& shader, ir::PassRunner& passes) {
       options.width = shader.info.subgroup_size;
       codegen::Binary binary = compile(shader, passes, options);
-      // A workgroup that is free to be narrower takes no more lanes than it needs.
-      if (shader.info.workgroup_invocations() >= options.width)
-        CHECK(statistic(binary, "execution_width") == options.width);
+      CHECK(statistic(binary, "execution_width") == options.width);
       if (settings.first == settings.last)
         fmt::print(stderr, "{}\n{}\n", print_shader(shader), disassemble(words_of(binary)));
       return binary;
@@ -121,6 +119,15 @@ TEST_CASE("a compute shader gets the widest width that does not spill") {
     CHECK(statistic(binary, "execution_width") == width);
     CHECK((statistic(binary, "spills") > 0) == (values > 128));
   }
+}
+
+TEST_CASE("a pixel shader with more inputs than the hardware sets up is refused") {
+  std::string text = "shader stage=fragment\n%sum0 = system_value primitive_id\n";
+  for (unsigned i = 0; i < 32; ++i) {
+    text += fmt::format("%in{0} = load_input slot={0}; %sum{1} = iadd %sum{0}, %in{0}\n", i, i + 1);
+  }
+  CHECK_THROWS_WITH(gpu_compiler::compile_lowered(backend(), *ir::parse_valid(text + "store_output %sum32"), 16),
+                    doctest::Contains("reads 33 locations"));
 }
 
 TEST_CASE("a subgroup size that the hardware lacks is refused") {
