@@ -170,9 +170,9 @@ Kernel CommandStream::kernel_at(uint64_t offset, Parameters parameters) const {
 // The slot of a vertex that each of the pixel shader's attributes comes from.
 std::vector<uint32_t> CommandStream::attribute_slots() const {
   const Command setup = last(sbe);
-  std::vector<uint32_t> slots;
-  for (uint32_t i = 0; i < setup.field(1, 22, 6); ++i)
-    slots.push_back(2 * setup.field(1, 5, 6) + (i < 16 ? last(sbe_swiz).field(1 + i / 2, i % 2 * 16, 5) : i));
+  std::vector<uint32_t> slots(setup.field(1, 22, 6));
+  for (uint32_t i = 0; i < slots.size(); ++i)
+    slots[i] = 2 * setup.field(1, 5, 6) + (i < 16 ? last(sbe_swiz).field(1 + i / 2, i % 2 * 16, 5) : i);
   return slots;
 }
 
