@@ -8,7 +8,7 @@
 namespace scoria::intel {
 
 // A compute shader with any other subgroup size has required it, and gets that width.
-inline constexpr uint32_t default_subgroup_size = 16;
+inline constexpr uint32_t default_subgroup_size = 32;
 
 struct CompileOptions {
   uint32_t width = 0;              // Of a shader that is free to have any. 0 is the widest that does not spill.

@@ -100,7 +100,7 @@ TEST_CASE("every image operation compiles at both widths, with a loop if its des
 
 // It keeps so many values alive in each lane.
 random_program::Program program_with_pressure(unsigned values) {
-  std::string text = R"(shader workgroup_size=64,1,1 subgroup_size=16
+  std::string text = R"(shader workgroup_size=64,1,1 subgroup_size=32
       %lane = system_value local_invocation_id
       %base:64 = buffer_ptr 0
       %p:64 = ptr_element buffer %base, %lane stride=4
@@ -118,6 +118,15 @@ TEST_CASE("a compute shader gets the widest width that does not spill") {
         gpu_compiler::check_program(backend(), program_with_pressure(values), compile_freely);
     CHECK(statistic(binary, "execution_width") == width);
     CHECK((statistic(binary, "spills") > 0) == (values > 128));
+  }
+}
+
+TEST_CASE("a compute shader that requires narrower subgroups gets that width") {
+  for (const uint32_t width : {8, 16}) {
+    const random_program::Program program = program_with_pressure(4);
+    program.shader->info.subgroup_size = width;
+    const auto compile_freely = [](ir::Shader& shader, ir::PassRunner& passes) { return compile(shader, passes); };
+    CHECK(statistic(gpu_compiler::check_program(backend(), program, compile_freely), "execution_width") == width);
   }
 }
 

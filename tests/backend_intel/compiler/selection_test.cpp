@@ -29,7 +29,7 @@ std::string run(const random_program::Program& program) {
 
 // `body` has %lane, and %p that points at the lane's word.
 std::string run(std::string_view body) {
-  return run(program_of(fmt::format(R"(shader workgroup_size=64,1,1 subgroup_size=16
+  return run(program_of(fmt::format(R"(shader workgroup_size=64,1,1 subgroup_size=32
       %lane = system_value local_invocation_id
       %base:64 = buffer_ptr 0
       %p:64 = ptr_element buffer %base, %lane stride=4
@@ -39,7 +39,7 @@ std::string run(std::string_view body) {
 
 // `body` makes %result of %x and %y, for each pair of the words.
 void run_on_pairs(std::string_view body, const std::vector<uint32_t>& words) {
-  random_program::Program program = program_of(fmt::format(R"(shader workgroup_size=64,1,1 subgroup_size=16
+  random_program::Program program = program_of(fmt::format(R"(shader workgroup_size=64,1,1 subgroup_size=32
       %id = system_value global_invocation_id
       %base:64 = buffer_ptr 0
       %p:64 = ptr_element buffer %base, %id stride=8
