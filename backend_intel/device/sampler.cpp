@@ -141,6 +141,8 @@ class Request {
         texture.dimension != ImageDimension::cube) {
       fail(ErrorKind::invalid_input, "only a 2D surface or a cube can be gathered from");
     }
+    // A fetch checks v even if the surface is one row.
+    if (action_ == ImageAction::fetch && texture.dimension == ImageDimension::one) operation.arrayed = 1;
     const bool has_offset =
         parameters_[offu] || controls_.offset_u != 0 || controls_.offset_v != 0 || controls_.offset_r != 0;
     operation.has_offset = has_offset && operation.dimension != ImageDimension::cube;

@@ -86,7 +86,11 @@ constexpr ImageOptions cubes = {.width = 16, .height = 16, .layers = 12, .flags 
 
 TEST_CASE("every device samples 1D, 2D and 3D images alike") {
   check_devices_agree(
-      {{"sampler1DArray",
+      {{"sampler1D",
+        {.width = 16, .type = VK_IMAGE_TYPE_1D},
+        VK_IMAGE_VIEW_TYPE_1D,
+        {"texelFetch(t, n.x, 1)", "textureClampARB(t, p.x, 2.2)"}},
+       {"sampler1DArray",
         line,
         VK_IMAGE_VIEW_TYPE_1D_ARRAY,
         {"texture(t, p.xw)", "textureOffset(t, p.xw, -3, 0.5)", "textureGrad(t, p.xw, dx.x, dy.x)",

@@ -105,7 +105,7 @@ class ImageSelection {
   Selection::Vector fetch() {
     const auto [u, v, r, layer_of_cube] = place_;
     const Arg level = operand(at_.level);
-    SamplerCall call = {SamplerOperation::ld, {u, v, level, r}, channels_, surface_};
+    SamplerCall call = {SamplerOperation::ld, {u, v ? v : immediate(0), level, r}, channels_, surface_};
     if (operation_.multisampled) {
       call.operation = SamplerOperation::ld2dms_w;
       call.parameters = {operand(at_.sample), immediate(0), immediate(0), u, v, r};
