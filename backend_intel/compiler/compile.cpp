@@ -77,6 +77,7 @@ void lower(ir::Shader& shader, ir::PassRunner& passes, Parameters& parameters) {
   changed |= passes.run("lower_handles", shader, [&] { return lower_handles(shader, impl, parameters); });
   changed |= passes.run("lower_images", shader, [&] { return lower_images(shader, impl); });
   if (changed) passes.run("remove_dead_code", shader, [&] { return remove_dead_code(shader, impl); });
+  passes.run("lay_out_payload", shader, [&] { return lay_out_payload(shader, parameters); });
 }
 
 // Selects and allocates until the shader fits: first with uniform values in the lanes, if they are too many; then at
@@ -167,7 +168,6 @@ codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes, CompileOptio
   Parameters parameters = {.stage = hardware_stage(info.stage), .shared_bytes = info.shared_size};
   const Widths widths = widths_to_try(shader, options);
   lower(shader, passes, parameters);
-  lay_out_payload(shader, parameters);
 
   Fitter fitter(shader, passes, options);
   MachineProgram program = fitter.fit(parameters, widths);

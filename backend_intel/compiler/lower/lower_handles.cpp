@@ -25,11 +25,12 @@ class HandleLowering {
 
   bool lower(Builder& b, Instr& instr) {
     if (handle_count(instr) == 0) return false;
+    const std::vector<Value> before = operands_of(instr);
     instr.operands[0].set(name(b, instr.operand(0), parameters_.binding_table, max_binding_table_entries - 1));
     if (is_image(instr.op) && ImageOperation::of(instr).uses_sampler()) {
       instr.operands[1].set(name(b, instr.operand(1), parameters_.samplers, max_sampler_table_entries));
     }
-    return true;
+    return operands_of(instr) != before;
   }
 
  private:

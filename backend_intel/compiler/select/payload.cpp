@@ -47,7 +47,7 @@ std::optional<uint32_t> vertex_input_of(const Instr& instr) {
   return std::nullopt;
 }
 
-void lay_out_payload(ir::Shader& shader, Parameters& parameters) {
+bool lay_out_payload(ir::Shader& shader, Parameters& parameters) {
   std::vector<Instr*> arguments;
   ir::for_each_instr(get_entrypoint(shader).body, [&](Instr& instr) {
     if (instr.op == Op::argument) {
@@ -70,11 +70,14 @@ void lay_out_payload(ir::Shader& shader, Parameters& parameters) {
   parameters.pushed_inputs = std::min<size_t>(parameters.vertex_inputs.size(), most_pushed_inputs);
 
   const uint32_t first_range = align_up(parameters.root_words.size(), register_dwords);
+  bool changed = false;
   for (Instr* instr : arguments) {
     const uint32_t index = instr->get(ir::Imm::index);
     instr->set(ir::Imm::index, index < first_range_argument ? index_in(parameters.root_words, index)
                                                             : index - first_range_argument + first_range);
+    changed |= instr->get(ir::Imm::index) != index;
   }
+  return changed;
 }
 
 }  // namespace scoria::intel

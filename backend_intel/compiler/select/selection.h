@@ -55,8 +55,9 @@ struct Selection : Emitter {
   std::array<Vector, static_cast<size_t>(ir::Slot::count)> outputs;
 };
 
-// Chooses what the payload holds. Afterwards `argument index=N` is dword N of its constants.
-void lay_out_payload(ir::Shader& shader, Parameters& parameters);
+// Chooses what the payload holds. Afterwards `argument index=N` is dword N of its constants. Returns whether that
+// changed any.
+bool lay_out_payload(ir::Shader& shader, Parameters& parameters);
 // In bytes, from one lane's private memory to the next's.
 inline uint32_t private_stride(const ir::Shader& shader) { return align_up(shader.info.private_size, 4); }
 
