@@ -59,7 +59,7 @@ class Spiller {
   }
 
   void transfer(Arg run, uint32_t slot, Access access) {
-    const uint8_t lanes = std::min<uint32_t>(width_, lanes_in_half);
+    const uint8_t lanes = std::min(width_, lanes_in_half);
     for (uint32_t i = 0; i < run.size; ++i) {
       for (uint8_t first = 0; first < width_; first += lanes) {
         const uint32_t offset = base_ + ((slot + i) * width_ + first) * 4;
@@ -79,7 +79,7 @@ class Spiller {
 
   MachineProgram& program_;
   const codegen::TupleAllocation& allocation_;
-  uint32_t width_;
+  uint8_t width_;
   uint32_t base_;
   ir::LocationId location_ = ir::LocationId::unknown;
 };

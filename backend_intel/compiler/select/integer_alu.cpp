@@ -36,7 +36,8 @@ Arg multiply_high(Selection& s, Type type, Arg a, Arg b) {
   const Arg result = s.result_for(a, b);
   // The accumulator is laid out as the destination is, so a scalar's must start its register.
   if (result.is_scalar()) s.program.tuples_of(Bank::thread).back().alignment = register_dwords;
-  for (uint8_t first = 0; first < (result.is_scalar() ? 1 : s.width()); first += accumulator_lanes) {
+  const uint8_t lanes = result.is_scalar() ? 1 : s.width();
+  for (uint8_t first = 0; first < lanes; first += accumulator_lanes) {
     s.emit(Opcode::mul, architecture(arf::acc0, type).strided(!result.is_scalar()), a.as(type), b.field(Type::uw));
     s.restrict_last(first, accumulator_lanes);
     s.emit(Opcode::mach, result.as(type), a.as(type), b.as(type)).write_accumulator = true;

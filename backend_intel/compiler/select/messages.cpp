@@ -25,7 +25,8 @@ class Sender {
     for (unsigned i = 0; i < request_.results && !request_.is_uniform; ++i) {
       results_[i] = result ? result.part(i) : s.new_lanes();
     }
-    for (lane_ = 0; lane_ < (request_.is_uniform ? 1 : s.width()); lane_ += request_.lanes) {
+    const uint8_t lanes = request_.is_uniform ? 1 : s.width();
+    for (lane_ = 0; lane_ < lanes; lane_ += request_.lanes) {
       const Arg from = first ? first : piece(request_.first);
       const Arg data = second ? second : piece(request_.second);
       const Arg response = result || request_.results == 0 ? result : s.new_registers(request_.results * registers_);
