@@ -6,6 +6,7 @@
 #include "backend_cpu/select/selection.h"
 #include "backend_cpu/x86/encoder.h"
 #include "codegen/package.h"
+#include "codegen/timed_steps.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "support/error.h"
@@ -60,13 +61,7 @@ codegen::Binary package(const ir::Shader& shader, const BatchPlan& plan, const c
 }  // namespace
 
 codegen::Binary compile(ir::Shader& shader, const ir::AluOptions& alu, ir::PassRunner& passes) {
-  // These leave the IR as it is, and go through the runner so that they are timed.
-  const auto step = [&](std::string_view name, auto work) {
-    passes.run(name, shader, [&] {
-      work();
-      return false;
-    });
-  };
+  const codegen::TimedSteps step = {passes, shader};
   BatchPlan plan;
   step("plan_batches", [&] { plan = plan_batches(shader, get_entrypoint(shader)); });
   lower_to_batches(shader, plan, alu, passes);

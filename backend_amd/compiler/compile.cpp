@@ -7,6 +7,7 @@
 #include "backend_amd/compiler/machine/passes.h"
 #include "backend_amd/compiler/select/selection.h"
 #include "codegen/package.h"
+#include "codegen/timed_steps.h"
 #include "ir/passes/optimize/passes.h"
 #include "support/error.h"
 
@@ -104,13 +105,7 @@ codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes, RegisterLimi
   program.parameters.lds_bytes = info.shared_size;
   program.parameters.scratch_bytes = info.private_size;
 
-  // These leave the IR as it is, and go through the runner so that they are timed.
-  const auto step = [&](std::string_view name, auto work) {
-    passes.run(name, shader, [&] {
-      work();
-      return false;
-    });
-  };
+  const codegen::TimedSteps step = {passes, shader};
   SpillCounts spills;
   Assembly assembly;
   step("select_instructions", [&] {

@@ -6,6 +6,7 @@
 #include "backend_intel/compiler/machine/passes.h"
 #include "backend_intel/compiler/select/selection.h"
 #include "codegen/package.h"
+#include "codegen/timed_steps.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "ir/walk.h"
@@ -82,54 +83,34 @@ void lower(ir::Shader& shader, ir::PassRunner& passes, Parameters& parameters) {
 
 // Selects and allocates until the shader fits: first with uniform values in the lanes, if they are too many; then at
 // half the width; and last with spills.
-class Fitter {
- public:
-  Fitter(ir::Shader& shader, ir::PassRunner& passes, CompileOptions options)
-      : shader_(shader), passes_(passes), options_(options) {}
-
-  MachineProgram fit(const Parameters& parameters, Widths widths) {
-    const Analyses analyses(shader_);
-    bool has_scalars = true;
-    bool schedules = true;
-    for (uint32_t width = widths.widest;;) {
-      MachineProgram program = {.parameters = parameters};
-      program.parameters.width = width;
-      step("select_instructions", [&] {
-        select_instructions(program, shader_, analyses, has_scalars);
-        remove_dead_insts(program);
-      });
-      if (schedules) step("schedule_loads", [&] { schedule_loads(program); });
-      const bool is_narrowest = width == widths.narrowest;
-      const RegisterLimits limits = {options_.lane_registers, has_scalars ? options_.scalar_registers : register_count,
-                                     is_narrowest && !schedules};
-      Fit outcome = Fit::fits;
-      step("allocate_registers", [&] { outcome = allocate_registers(program, limits); });
-      if (outcome == Fit::fits) return program;
-      if (outcome == Fit::too_many_scalars && has_scalars) {
-        has_scalars = false;
-      } else if (!is_narrowest) {
-        width /= 2;
-      } else if (!std::exchange(schedules, false)) {
-        fail(ErrorKind::over_limit, "the shader's inputs and messages leave too few of the {} registers",
-             register_count);
-      }
+MachineProgram fit(const codegen::TimedSteps& step, const Parameters& parameters, Widths widths,
+                   CompileOptions options) {
+  const Analyses analyses(step.shader);
+  bool has_scalars = true;
+  bool schedules = true;
+  for (uint32_t width = widths.widest;;) {
+    MachineProgram program = {.parameters = parameters};
+    program.parameters.width = width;
+    step("select_instructions", [&] {
+      select_instructions(program, step.shader, analyses, has_scalars);
+      remove_dead_insts(program);
+    });
+    if (schedules) step("schedule_loads", [&] { schedule_loads(program); });
+    const bool is_narrowest = width == widths.narrowest;
+    const RegisterLimits limits = {options.lane_registers, has_scalars ? options.scalar_registers : register_count,
+                                   is_narrowest && !schedules};
+    Fit outcome = Fit::fits;
+    step("allocate_registers", [&] { outcome = allocate_registers(program, limits); });
+    if (outcome == Fit::fits) return program;
+    if (outcome == Fit::too_many_scalars && has_scalars) {
+      has_scalars = false;
+    } else if (!is_narrowest) {
+      width /= 2;
+    } else if (!std::exchange(schedules, false)) {
+      fail(ErrorKind::over_limit, "the shader's inputs and messages leave too few of the {} registers", register_count);
     }
   }
-
-  // These leave the IR as it is, and go through the runner so that they are timed.
-  template <typename Work>
-  void step(std::string_view name, Work work) {
-    passes_.run(name, shader_, [&] {
-      work();
-      return false;
-    });
-  }
-
- private:
-  ir::Shader& shader_;
-  ir::PassRunner& passes_;
-  CompileOptions options_;
-};
+}
 
 codegen::Binary package(const ir::Shader& shader, const MachineProgram& program, const Assembly& assembly) {
   const Parameters& parameters = program.parameters;
@@ -169,8 +150,8 @@ codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes, CompileOptio
   const Widths widths = widths_to_try(shader, options);
   lower(shader, passes, parameters);
 
-  Fitter fitter(shader, passes, options);
-  MachineProgram program = fitter.fit(parameters, widths);
+  const codegen::TimedSteps step = {passes, shader};
+  MachineProgram program = fit(step, parameters, widths, options);
   const uint32_t width = program.parameters.width;
   const uint64_t scratch = program.spill_bytes + uint64_t{private_stride(shader)} * width;
   if (scratch > max_scratch_bytes) {
@@ -182,8 +163,8 @@ codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes, CompileOptio
 
   Assembly assembly;
   std::vector<Placed> code;
-  fitter.step("mark_dependencies", [&] { code = mark_dependencies(place_operands(program), program.label_count); });
-  fitter.step("encode", [&] { assembly = assemble(code, program.label_count); });
+  step("mark_dependencies", [&] { code = mark_dependencies(place_operands(program), program.label_count); });
+  step("encode", [&] { assembly = assemble(code, program.label_count); });
   return package(shader, program, assembly);
 }
 

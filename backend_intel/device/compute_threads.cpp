@@ -22,7 +22,7 @@ std::vector<uint32_t> per_thread_constants(const LoadedShader& shader) {
         words.push_back(value_of_index(thread * parameters.width + lane));
       }
     };
-    if (parameters.has(ComputeInput::subgroup_id)) words.insert(words.end(), register_words, thread);
+    if (parameters.has(ComputeInput::subgroup_id)) words.insert(words.end(), register_dwords, thread);
     append(ComputeInput::local_id_x, [&](uint32_t index) { return index % row; });
     append(ComputeInput::local_id_y, [&](uint32_t index) { return index % plane / row; });
     append(ComputeInput::local_id_z, [&](uint32_t index) { return index / plane; });
@@ -37,7 +37,7 @@ void run_workgroups(const LoadedShader& shader, std::span<const uint32_t> per_th
   const uint32_t width = shader.parameters.width;
   const auto [x, y, z] = shader.workgroup_size;
   const uint32_t last_lanes = x * y * z - (shader.group_threads - 1) * width;
-  const uint32_t first_input = shader.parameters.first_input_register() * register_words;
+  const uint32_t first_input = shader.parameters.first_input_register() * register_dwords;
   const size_t input_words = per_thread.size() / shader.group_threads;
   for (uint32_t i = 0; i < row.count; ++i) {
     const std::array id = {row.first[0] + i, row.first[1], row.first[2]};

@@ -101,8 +101,8 @@ Launch::Launch(const LoadedShader& shader, HardwareStage stage, const codegen::D
 // A range is pushed whether or not the shader gets to it, so its buffer may have been freed.
 void Launch::gather_constants() {
   const Parameters& parameters = shader_.parameters;
-  first_constant_ = parameters.first_constant_register() * register_words;
-  constant_count_ = parameters.first_input_register() * register_words - first_constant_;
+  first_constant_ = parameters.first_constant_register() * register_dwords;
+  constant_count_ = parameters.first_input_register() * register_dwords - first_constant_;
   std::fill_n(constants_.begin(), constant_count_, 0);
   for (size_t i = 0; i < parameters.root_words.size(); ++i) {
     std::memcpy(&constants_[i], reinterpret_cast<const std::byte*>(&root_) + 4 * parameters.root_words[i], 4);
@@ -115,7 +115,7 @@ void Launch::gather_constants() {
     const uint64_t bytes = std::min<uint64_t>(range.count * register_bytes, buffer.size - offset);
     const uint64_t address = buffer.address + offset;
     if (!memory_.find(address).holds(address, bytes)) continue;
-    std::memcpy(constants_.data() + (parameters.range_register(i) * register_words - first_constant_),
+    std::memcpy(constants_.data() + (parameters.range_register(i) * register_dwords - first_constant_),
                 reinterpret_cast<const void*>(address), bytes);
   }
 }
@@ -125,7 +125,7 @@ ThreadGroup& Launch::begin(bool may_trace) {
   threads_->begin(shader_.program, environment_, shader_.group_threads);
   for (uint32_t thread = 0; thread < shader_.group_threads; ++thread) {
     uint32_t* registers = threads_->registers(thread).data();
-    std::fill_n(registers, register_words, 0);
+    std::fill_n(registers, register_dwords, 0);
     registers[scratch_pointer_dword] = thread * shader_.scratch_stride() | thread_id;
     std::copy_n(constants_.begin(), constant_count_, registers + first_constant_);
   }

@@ -65,7 +65,7 @@ class Launch {
   Sampler sampler_{heap_};
   StorageImages images_{heap_};
   Environment environment_;
-  std::array<uint32_t, max_constant_registers * register_words> constants_;
+  std::array<uint32_t, max_constant_registers * register_dwords> constants_;
   uint32_t first_constant_ = 0;  // Both are in words.
   uint32_t constant_count_ = 0;
   codegen::Borrowed<ThreadGroup> threads_;

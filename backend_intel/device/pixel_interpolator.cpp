@@ -43,7 +43,7 @@ void PixelInterpolator::receive(const Message& message, const AddressSpace& /*me
   if (has_header(message) || message.first_channel != 0) {
     broken(Rule::message, "this message has no header, and starts at the thread's first lane");
   }
-  const unsigned pair = 2 * request.lanes / register_words;
+  const unsigned pair = 2 * request.lanes / register_dwords;
   const unsigned sent = request.place == InterpolatorPlace::lane_offsets ? pair : 1;
   expect_registers(message.payload, "payload", sent, sent);
   expect_registers(message.response, "response", pair, pair);
@@ -61,7 +61,7 @@ void PixelInterpolator::receive(const Message& message, const AddressSpace& /*me
     const uint32_t lane = std::countr_zero(rest);
     const std::array both = {weight(lane, 0), weight(lane, 1)};
     message.response[barycentric_word(lane)] = std::bit_cast<uint32_t>(both[0]);
-    message.response[barycentric_word(lane) + register_words] = std::bit_cast<uint32_t>(both[1]);
+    message.response[barycentric_word(lane) + register_dwords] = std::bit_cast<uint32_t>(both[1]);
   }
 }
 

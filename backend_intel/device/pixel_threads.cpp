@@ -38,11 +38,11 @@ class PixelThreads final : public codegen::FragmentLauncher {
         constants_(constants),
         launch_(shader, HardwareStage::pixel, state, scratch,
                 {.view_index = constants.view_index, .sample_positions = constants.sample_positions}),
-        first_attribute_(parameters_.first_input_register() * register_words) {
+        first_attribute_(parameters_.first_input_register() * register_dwords) {
     launch_.environment().render_cache = &render_cache_;
     if (parameters_.uses_interpolator != 0) launch_.environment().interpolator = &interpolator_;
     for (size_t i = 0; i < places_.size(); ++i)
-      places_[i] = parameters_.register_of(static_cast<PixelInput>(i)) * register_words;
+      places_[i] = parameters_.register_of(static_cast<PixelInput>(i)) * register_dwords;
   }
 
   void shade(const FragmentWave& wave) override {
@@ -65,7 +65,7 @@ class PixelThreads final : public codegen::FragmentLauncher {
   void run_thread() {
     ThreadGroup& threads = launch_.begin();
     uint32_t* registers = threads.registers(0).data();
-    load_header(registers + register_words);
+    load_header(registers + register_dwords);
     load_barycentrics(registers);
     load_facts(registers);
     load_attributes(registers + first_attribute_);
@@ -76,7 +76,7 @@ class PixelThreads final : public codegen::FragmentLauncher {
   }
 
   void load_header(uint32_t* r1) const {
-    std::fill_n(r1, register_words, 0);
+    std::fill_n(r1, register_dwords, 0);
     r1[1] = uint32_t{quad(0).front_facing == 0} << 15 | quad(0).layer << 16 | quad(0).viewport << 27;
     for (uint32_t i = 0; i < thread_.quad_count; ++i) {
       r1[0] |= thread_.wave->sample.value_or(0) << 4 * i;
@@ -91,7 +91,7 @@ class PixelThreads final : public codegen::FragmentLauncher {
       for (uint32_t lane = 0; lane < thread_.lanes(); ++lane) {
         uint32_t* pair = registers + places_[input] + barycentric_word(lane);
         pair[0] = thread_.input(2 * input, lane);
-        pair[register_words] = thread_.input(2 * input + 1, lane);
+        pair[register_dwords] = thread_.input(2 * input + 1, lane);
       }
     }
   }

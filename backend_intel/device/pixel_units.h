@@ -19,7 +19,7 @@ struct PixelThread {
 };
 
 // Where a lane's first barycentric is among the words of a pair. The second is a register later.
-constexpr uint32_t barycentric_word(uint32_t lane) { return lane + lane / register_words * register_words; }
+constexpr uint32_t barycentric_word(uint32_t lane) { return lane + lane / register_dwords * register_dwords; }
 
 // Takes render-target writes, and leaves their colours in the wave's rows.
 class RenderCache final : public SharedFunction {

@@ -32,7 +32,7 @@ void RenderCache::check(const Message& message, const RenderTargetMessage& write
                           : write.layout == ColorLayout::simd8           ? 4
                                                                          : 8;
   const unsigned length =
-      channels * lanes / register_words + colors + ((parameters_.outputs & pixel_output::sample_mask) != 0);
+      channels * lanes / register_dwords + colors + ((parameters_.outputs & pixel_output::sample_mask) != 0);
   expect_registers(message.payload, "payload", length, length);
   expect_registers(message.response, "response", 0, 0);
 }
@@ -61,7 +61,7 @@ void RenderCache::receive(const Message& message, const AddressSpace& /*memory*/
   if (write.has_source0_alpha) take_channel(row::coverage_alpha);
   if (parameters_.outputs & pixel_output::sample_mask) {
     store(row::sample_mask, [&](uint32_t lane) { return next[lane / 2] >> 16 * (lane % 2) & 0xffff; });
-    next += register_words;
+    next += register_dwords;
   }
   const bool is_replicated = write.layout == ColorLayout::simd16_replicated;
   for (uint32_t i = 0; i < 4; ++i) {
@@ -69,7 +69,7 @@ void RenderCache::receive(const Message& message, const AddressSpace& /*memory*/
     if (!write.is_null) store(row::colors + 4 * write.target + i, color);
     if (i == 3 && write.target == 0 && !write.has_source0_alpha) store(row::coverage_alpha, color);
   }
-  next += is_replicated ? register_words : 4 * message.lanes;
+  next += is_replicated ? register_dwords : 4 * message.lanes;
   for (uint32_t i = 0; is_dual(write.layout) && i < 4; ++i) take_channel(row::dual_source + i);
   if (parameters_.outputs & pixel_output::depth) take_channel(row::depth);
   if (write.is_last) store(row::alive, [](uint32_t) { return 1; });

@@ -81,7 +81,7 @@ class Request {
     expect_lanes(message, decoded_.lanes);
     if (action_ == ImageAction::sample_gradient) expect_lanes(message, 8);
     expect_registers(message.payload, "payload", 1, max_sampler_registers);
-    const unsigned channel_registers = decoded_.lanes / register_words;
+    const unsigned channel_registers = decoded_.lanes / register_dwords;
     if (has_header(message)) {
       controls_ = known(SamplerControls::decode(message.payload[2]), "controls in a sampler message's header");
       sampler_pointer_ = message.payload[3];
@@ -92,7 +92,7 @@ class Request {
     }
     const unsigned response = std::popcount(controls_.channels) * channel_registers;
     expect_registers(message.response, "response", response, response);
-    take_parameters(message.payload.subspan(has_header(message) ? register_words : 0));
+    take_parameters(message.payload.subspan(has_header(message) ? register_dwords : 0));
   }
 
   void answer(StateHeap& heap) const {

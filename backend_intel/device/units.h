@@ -9,8 +9,6 @@
 
 namespace scoria::intel {
 
-inline constexpr uint32_t register_words = register_bytes / 4;
-
 // Runs sampler messages on the driver's texture routines.
 class Sampler final : public SharedFunction {
  public:
@@ -44,7 +42,7 @@ inline void expect_lanes(const Message& message, unsigned lanes) {
 }
 
 inline void expect_registers(std::span<const uint32_t> words, std::string_view role, unsigned least, unsigned most) {
-  const size_t count = words.size() / register_words;
+  const size_t count = words.size() / register_dwords;
   if (count >= least && count <= most) return;
   if (least == most) broken(Rule::message, "its {} has {} registers, not {}", role, count, least);
   broken(Rule::message, "its {} has {} registers, not {} to {}", role, count, least, most);

@@ -40,8 +40,8 @@ class VertexThreads final : private SharedFunction {
     fetch(first);
     ThreadGroup& threads = launch_.begin();
     uint32_t* registers = threads.registers(0).data();
-    for (uint32_t lane = 0; lane < lanes; ++lane) registers[register_words + lane] = handle_of(lane);
-    std::memcpy(registers + parameters_.first_input_register() * register_words, entries_.data(),
+    for (uint32_t lane = 0; lane < lanes; ++lane) registers[register_dwords + lane] = handle_of(lane);
+    std::memcpy(registers + parameters_.first_input_register() * register_dwords, entries_.data(),
                 parameters_.pushed_inputs * register_bytes);
     threads.set_dispatch_mask(0, bit_mask(count));
     threads.run();

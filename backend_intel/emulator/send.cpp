@@ -10,8 +10,6 @@ namespace {
 
 using namespace codegen::vectors;
 
-constexpr unsigned register_dwords = register_bytes / 4;
-
 void use_registers(const Operand& operand, unsigned count, std::string_view role, Footprint& footprint) {
   if (count == 0) return;
   if (operand.file != File::general || operand.number + count > register_count) {

@@ -11,6 +11,7 @@
 namespace scoria::intel {
 
 inline constexpr unsigned register_bytes = 32;
+inline constexpr unsigned register_dwords = register_bytes / 4;
 inline constexpr unsigned register_count = 128;
 inline constexpr unsigned max_lanes = 32;
 inline constexpr unsigned token_count = 16;

@@ -55,6 +55,13 @@ class SharedMemory {
   std::vector<bool> strays_;  // By id.
 };
 
+// The offset for a 64-bit access to a buffer. Hardware checks each word, so it would do half of one that straddles the
+// end. Such a one is moved wholly outside.
+Value whole_or_outside(Builder& b, Value handle, Value offset) {
+  constexpr uint32_t past_any_buffer = 0xfffffff8;
+  return b.select(holds_two_words(b, handle, offset), offset, b.u32(past_any_buffer));
+}
+
 bool lower_access(Builder& b, Instr& access, const SharedMemory& shared) {
   const bool is_pushed = access.space() == Space::push_constant;
   if (is_pushed && access.operand(1)->is_constant()) {

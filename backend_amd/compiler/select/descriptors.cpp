@@ -49,8 +49,7 @@ void preload_descriptors(Selection& s, const ir::Construct& loop) {
   constexpr size_t most_preloaded = 6;
   std::vector<Value> handles;
   ir::for_each_nested(loop, [&](const Instr& instr) {
-    const bool is_access = instr.op == Op::load_at || instr.op == Op::store_at || instr.op == Op::atomic_at;
-    if (!is_access || instr.space() != ir::Space::buffer || !instr.operand(0)->is_constant()) return;
+    if (!is_access(instr) || instr.space() != ir::Space::buffer || !instr.operand(0)->is_constant()) return;
     if (handles.size() < most_preloaded && std::ranges::count(handles, instr.operand(0)) == 0) {
       load_descriptor(s, handles.emplace_back(instr.operand(0)), 4);
     }

@@ -50,8 +50,8 @@ Int rounded_quotient(Float x, Float y) {
   Float quotient = a.mantissa * inverse;
   for (int step = 0; step < 2; ++step) quotient = fma(fma(minus_divisor, quotient, a.mantissa), inverse, quotient);
   const Int regular = scaled(quotient, fma(minus_divisor, quotient, a.mantissa), a.exponent - b.exponent);
-  const auto are_regular = a.is_regular.apply<Bool>(Op::iand, 1, b.is_regular.value);
-  return select(are_regular, regular, (a.mantissa * estimate).as<Int>()) | ((x.as<Int>() ^ y.as<Int>()) & 0x80000000);
+  return select(a.is_regular & b.is_regular, regular, (a.mantissa * estimate).as<Int>()) |
+         ((x.as<Int>() ^ y.as<Int>()) & 0x80000000);
 }
 
 // One step back, if rounding to nearest went away from zero.

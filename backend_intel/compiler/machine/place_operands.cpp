@@ -43,7 +43,7 @@ class Placer {
                                .flag = inst.flag,
                                .saturate = inst.saturate,
                                .write_accumulator = inst.write_accumulator,
-                               .branch_control = inst.goes_back && inst.opcode == Opcode::goto_,
+                               .branch_control = inst.branch_control,
                                .send = inst.send},
                .label = inst.label,
                .uip = inst.uip,

@@ -15,7 +15,6 @@
 
 namespace scoria::intel {
 
-inline constexpr unsigned register_dwords = register_bytes / 4;
 inline constexpr uint8_t lanes_in_half = 16;  // The most that one instruction on dwords can have.
 
 enum class Bank : uint8_t {
@@ -116,7 +115,7 @@ struct Inst {
   Condition condition = Condition::none;
   bool saturate = false;
   bool write_accumulator = false;
-  bool goes_back = false;
+  bool branch_control = false;
   bool keeps_dst = false;  // It writes only a part of dst, or only some of the active lanes.
   bool pinned = false;     // It stays even if its result is unused.
   Arg dst;

@@ -174,7 +174,7 @@ class ControlFlow {
     if (frame.is_structured) label(frame.end.named);
     branch(frame.is_structured ? Opcode::while_ : Opcode::goto_, frame.is_structured ? frame.head : frame.end.named,
            frame.head)
-        .goes_back = true;
+        .branch_control = !frame.is_structured;
     s.marker(InstKind::lanes_jump, frame.head);
     s.marker(InstKind::thread_jump, frame.head);
   }

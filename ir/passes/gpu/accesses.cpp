@@ -61,11 +61,6 @@ Value holds_two_words(Builder& b, Value handle, Value offset) {
   return b.ult(offset, b.isub(b.umax(b.emit(Op::buffer_size, 32, {handle}), b.u32(7)), b.u32(7)));
 }
 
-Value whole_or_outside(Builder& b, Value handle, Value offset) {
-  constexpr uint32_t past_any_buffer = 0xfffffff8;
-  return b.select(holds_two_words(b, handle, offset), offset, b.u32(past_any_buffer));
-}
-
 void replace_components(Instr& vector, std::span<const Value> components) {
   if (vector.components == 1 && vector.is_used()) return replace(vector, components[0]);
   // The extracts are left dead rather than removed, since a walk may be about to visit one.

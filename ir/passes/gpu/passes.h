@@ -61,10 +61,6 @@ Value sample_position_offset(Builder& b, const Instr& instr) {
 // Whether a 64-bit access lies wholly in its buffer.
 Value holds_two_words(Builder& b, Value handle, Value offset);
 
-// The offset for a 64-bit access to a buffer. Hardware checks each word, so it would do half of one that straddles the
-// end. Such a one is moved wholly outside.
-Value whole_or_outside(Builder& b, Value handle, Value offset);
-
 // Redirects the uses of a load or image read to its components, and removes it.
 void replace_components(Instr& vector, std::span<const Value> components);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/evaluate.h"
+#include "ir/passes/gpu/passes.h"
 #include "ir/passes/lower/alu/terms.h"
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
@@ -92,7 +93,7 @@ class Splitter {
     const uint32_t shared_size = shader_.info.shared_size;
     if (access.space() == Space::shared && shared_size % 8 != 0) return offset < std::max(shared_size, 7U) - 7;
     if (access.space() != Space::buffer) return std::nullopt;
-    return offset < binary(Op::umax, term(b.emit(Op::buffer_size, 32, {access.operand(0)})), 7) - 7;
+    return term(holds_two_words(b, access.operand(0), offset.value)).as<Bool>();
   }
 
   // As operands, for the component of this number.
@@ -136,12 +137,11 @@ class Splitter {
 
   // For an instruction that keeps its 64 bits.
   void pack_operands(Instr& instr) {
-    const bool is_access = instr.op == Op::load_at || instr.op == Op::store_at || instr.op == Op::atomic_at;
-    if (is_access) {
+    if (is_access(instr)) {
       const std::vector<Value> place = place_of(instr, 0);
       for (const size_t i : {0, 1}) instr.operands[i].set(place[i]);
     }
-    for (Use& use : instr.operands.subspan(is_access ? 2 : 0)) {
+    for (Use& use : instr.operands.subspan(is_access(instr) ? 2 : 0)) {
       if (!is_wide(use.def())) continue;
       Value low = b.unpack_low(use.def());
       use.set(fresh_pack(low, b.unpack_high(use.def()), b.cursor()));
