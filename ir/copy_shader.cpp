@@ -59,6 +59,7 @@ std::unique_ptr<Shader> copy_shader(const Shader& original) {
   shader->files = original.files;
   shader->locations = original.locations;
   shader->variables = original.variables;
+  shader->captures = original.captures;
   Function& entry = shader->functions.emplace_back(Function{.name = original.functions[original.entry_point].name});
   Copier(original, *shader).copy_block(get_entrypoint(original).body, entry.impl.body);
   return shader;

@@ -19,6 +19,7 @@ inline constexpr uint32_t max_locations = 32;
   X(layer)                                                          \
   X(viewport)                                                       \
   X(view_index)                                                     \
+  X(primitive_id)                                                   \
   X(tessellation_outer)                                             \
   X(tessellation_inner)                                             \
   X(front_color_0)                                                  \

@@ -15,6 +15,7 @@
 
 #include "ir/io.h"
 #include "ir/opcodes.h"
+#include "ir/primitives.h"
 #include "support/arena.h"
 #include "support/bits.h"
 
@@ -200,6 +201,8 @@ struct Variable {
   uint32_t location = 0;  // A Slot.
   uint8_t component = 0;
   uint8_t row_scalars = 0;
+  // If not 0, it is an array with this many bytes for each vertex of a primitive, and the slots are each vertex's.
+  uint32_t vertex_size = 0;
   ScalarType scalar_type = ScalarType::floating;
   Interpolation interpolation = Interpolation::perspective;
   SamplePlace sample_place = SamplePlace::center;
@@ -235,6 +238,15 @@ struct ShaderInfo {
   bool reads_attachments = false;
   uint8_t clip_distances = 0;
   uint8_t cull_distances = 0;
+  // Of a geometry shader, as in fixed_function::GeometryInterface.
+  uint8_t invocations = 1;
+  uint8_t input_corners = 0;
+  uint8_t output_corners = 0;
+  uint32_t output_vertices = 0;  // The most that it emits; or those of a patch, if a tessellation shader says.
+  Domain domain = Domain::unspecified;
+  Spacing spacing = Spacing::unspecified;
+  Winding winding = Winding::unspecified;
+  bool point_mode = false;
   // Bytes, set by lower_pointers.
   uint32_t shared_size = 0;
   uint32_t private_size = 0;
@@ -259,6 +271,7 @@ class Shader {
   std::deque<Function> functions;
   uint32_t entry_point = 0;
   std::vector<Variable> variables;
+  std::vector<Capture> captures;
 
   uint32_t id_count() const { return id_count_; }
 

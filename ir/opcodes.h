@@ -176,6 +176,9 @@ enum class Derivative : uint8_t { coarse_x, coarse_y, fine_x, fine_y };
   X(base_instance)                                         \
   X(draw_index)                                            \
   X(view_index)                                            \
+  X(invocation_id)                                         \
+  X(patch_vertices)                                        \
+  X(tessellation_coord)                                    \
   X(frag_coord)                                            \
   X(front_facing) /* 1 or 0. */                            \
   X(point_coord)                                           \

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "fixed_function/stages/primitive_interface.h"
 #include "ir/host_call.h"
 
 namespace scoria::fixed_function {
@@ -41,6 +42,13 @@ struct StageInterface {
   // Only for a fragment shader that is not fused.
   uint32_t runs_per_sample = 0;
   std::array<uint32_t, 2> output_rows = {};  // A bit for each ir::output_row that it writes.
+
+  // The stages of primitive_abi.h. With them, a shaded vertex is what the last one writes.
+  TessellationInterface tessellation = {};
+  GeometryInterface geometry = {};
+  uint32_t writes_primitive_id = 0;  // A geometry shader gives it, as the fourth word of the extras.
+  // Their words lie before varying_row.
+  std::array<CapturedBuffer, ir::max_capture_buffers> captures = {};
 
   bool operator==(const StageInterface&) const = default;
 };

@@ -122,6 +122,7 @@ Shape shape_across_registers(const Instr& instr, const Uniformity& known, LaneGr
   switch (instr.op) {
     case Op::system_value: return system_value_shape(instr.system_value(), group);
     case Op::load_input:
+    case Op::load_vertex_input:
     case Op::load_interpolated: return varying_shape;
     case Op::ballot:
     case Op::vote_any:

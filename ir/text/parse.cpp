@@ -24,6 +24,8 @@ class ShaderParser {
         shader_.files.push_back(parse_string());
       } else if (tokens_.accept("variable")) {
         parse_variable();
+      } else if (tokens_.accept("capture")) {
+        parse_capture();
       } else if (tokens_.at("entry") || tokens_.at("function")) {
         parse_function();
       } else {
@@ -71,6 +73,15 @@ class ShaderParser {
       FieldReader reader{tokens_};
       text::for_each_property(variable, reader);
       if (!reader.found) tokens_.expected("a property of the variable");
+    }
+  }
+
+  void parse_capture() {
+    Capture& capture = shader_.captures.emplace_back();
+    while (tokens_.at(TokenKind::word)) {
+      FieldReader reader{tokens_};
+      text::for_each_capture_field(capture, reader);
+      if (!reader.found) tokens_.expected("a field of the capture");
     }
   }
 

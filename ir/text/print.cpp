@@ -164,6 +164,9 @@ class Printer {
                        word(text::immediate_words(Imm::space), static_cast<size_t>(variable.space)),
                        changed_fields(variable, text::for_each_property<const Variable, FieldList&>)));
     }
+    for (const Capture& capture : shader_.captures) {
+      line("capture" + changed_fields(capture, text::for_each_capture_field<const Capture, FieldList&>));
+    }
   }
 
   void print_function(size_t index, bool alone) {

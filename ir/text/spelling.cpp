@@ -42,6 +42,9 @@ constexpr std::string_view output_flags[] = {"integer", "not_varying", "not_syst
 constexpr std::string_view scalar_types[] = {"floating", "signed", "unsigned"};
 constexpr std::string_view interpolations[] = {"perspective", "linear", "flat"};
 constexpr std::string_view sample_places[] = {"center", "centroid", "sample"};
+constexpr std::string_view domains[] = {"unspecified", "triangles", "quads", "isolines"};
+constexpr std::string_view spacings[] = {"unspecified", "equal", "fractional_even", "fractional_odd"};
+constexpr std::string_view windings[] = {"unspecified", "counter_clockwise", "clockwise"};
 constexpr std::string_view derivatives[] = {"coarse_x", "coarse_y", "fine_x", "fine_y"};
 constexpr std::string_view image_actions[] = {"sample", "sample_bias", "sample_level", "sample_gradient",
                                               "gather", "query_level", "fetch",        "load",
@@ -56,6 +59,9 @@ Words slot_words() { return slots; }
 Words output_flag_words() { return output_flags; }
 Words scalar_type_words() { return scalar_types; }
 Words sample_place_words() { return sample_places; }
+Words domain_words() { return domains; }
+Words spacing_words() { return spacings; }
+Words winding_words() { return windings; }
 Words image_action_words() { return image_actions; }
 Words image_dimension_words() { return image_dimensions; }
 

@@ -18,6 +18,9 @@ Words slot_words();
 Words output_flag_words();  // By bit.
 Words scalar_type_words();
 Words sample_place_words();
+Words domain_words();
+Words spacing_words();
+Words winding_words();
 Words image_action_words();
 Words image_dimension_words();
 // Of an immediate that is written as one bare word; else empty.
@@ -47,6 +50,14 @@ void for_each_setting(Info& settings, Field&& field) {
   field("reads_attachments", settings.reads_attachments);
   field("clip_distances", settings.clip_distances);
   field("cull_distances", settings.cull_distances);
+  field("invocations", settings.invocations);
+  field("input_corners", settings.input_corners);
+  field("output_corners", settings.output_corners);
+  field("output_vertices", settings.output_vertices);
+  field("domain", settings.domain, domain_words());
+  field("spacing", settings.spacing, spacing_words());
+  field("winding", settings.winding, winding_words());
+  field("point_mode", settings.point_mode);
   field("shared_size", settings.shared_size);
   field("private_size", settings.private_size);
   field("uses_barrier", settings.uses_barrier);
@@ -68,10 +79,22 @@ void for_each_property(Var& variable, Field&& field) {
   field("location", variable.location, slot_words());
   field("component", variable.component);
   field("row_scalars", variable.row_scalars);
+  field("vertex_size", variable.vertex_size);
   field("scalar_type", variable.scalar_type, scalar_type_words());
   field("interpolation", variable.interpolation, immediate_words(Imm::interpolation));
   field("sample_place", variable.sample_place, sample_place_words());
   field("invariant", variable.invariant);
+}
+
+// The same for a `capture` line.
+template <typename Word, typename Field>
+void for_each_capture_field(Word& capture, Field&& field) {
+  field("slot", capture.slot, slot_words());
+  field("component", capture.component);
+  field("buffer", capture.buffer);
+  field("offset", capture.offset);
+  field("stride", capture.stride);
+  field("stream", capture.stream);
 }
 
 // The same for what follows an image operation's action. Bit-fields cannot be referred to, so each goes by a copy.

@@ -63,7 +63,11 @@ Shape shape(Op op) {
     case Op::store_bounded: return {0, {64, 32, 32, all_widths, as_previous}};
     case Op::atomic_bounded: return {32 | 64, {64, 32, 32, as_result, as_result}};
     case Op::interpolate_at: return {float_widths, {64, 32, 32}};
-    case Op::load_input: return {32};
+    case Op::load_input:
+    case Op::load_output: return {32};
+    case Op::load_vertex_input:
+    case Op::load_vertex_output: return {32, {32}};
+    case Op::store_vertex_output: return {0, {32, 32}};
     case Op::load_interpolated: return {32, {32, 32}};
     case Op::store_output: return {0, {32}};
     case Op::derivative: return {16 | 32, {as_result}};
