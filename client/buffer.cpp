@@ -11,11 +11,12 @@ constexpr VkBufferUsageFlags every_usage =
 
 }  // namespace
 
-Buffer::Buffer(const Device& device, VkDeviceSize size)
+Buffer::Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags more_usage)
     : device_(device.handle()),
       size_(size),
-      buffer_(device.create(vkCreateBuffer, vkDestroyBuffer,
-                            {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = every_usage})) {
+      buffer_(device.create(
+          vkCreateBuffer, vkDestroyBuffer,
+          {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = more_usage | every_usage})) {
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_, buffer_, &needs);
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,

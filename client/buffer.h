@@ -11,8 +11,8 @@ namespace scoria::client {
 // Fit for every use, and for device addresses.
 class Buffer {
  public:
-  // The contents start undefined, and no page is touched.
-  Buffer(const Device& device, VkDeviceSize size);
+  // The contents start undefined, and no page is touched. `more_usage` is for the uses that extensions add.
+  Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags more_usage = 0);
 
   // A copy of a vector, array or span.
   template <typename Items>

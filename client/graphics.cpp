@@ -1,6 +1,7 @@
 #include "client/graphics.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace scoria::client {
 namespace {
@@ -16,6 +17,12 @@ VkFormat format_of(const Attachment& attachment) {
 
 bool is_dynamic(const GraphicsOptions& options, VkDynamicState state) {
   return std::find(options.dynamic.begin(), options.dynamic.end(), state) != options.dynamic.end();
+}
+
+VkShaderStageFlags stages_of(const GraphicsOptions& options) {
+  VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+  for (const MiddleStage& middle : options.middle_stages) stages |= middle.stage;
+  return stages;
 }
 
 VkPipelineViewportStateCreateInfo viewport_state(const GraphicsOptions& options) {
@@ -177,21 +184,21 @@ void GraphicsOptions::render_to(const Rendering& rendering) {
 
 GraphicsPipeline::GraphicsPipeline(const Device& device, std::span<const uint32_t> vertex,
                                    std::span<const uint32_t> fragment, const GraphicsOptions& options)
-    : Pipeline(device, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, options.bindings,
-               options.push_constant_size) {
+    : Pipeline(device, stages_of(options), options.bindings, options.push_constant_size) {
   adopt(create_graphics_pipeline(device, vertex, fragment, layout(), options));
 }
 
 Owned<VkPipeline> create_graphics_pipeline(const Device& device, std::span<const uint32_t> vertex,
                                            std::span<const uint32_t> fragment, VkPipelineLayout layout,
                                            const GraphicsOptions& options) {
-  const ShaderStage vertex_shader(device, vertex, options.specializations);
-  std::optional<ShaderStage> fragment_shader;
-  std::vector stages = {vertex_shader.info(VK_SHADER_STAGE_VERTEX_BIT, options.vertex_entry_point)};
-  if (!fragment.empty()) {
-    stages.push_back(fragment_shader.emplace(device, fragment, options.specializations)
-                         .info(VK_SHADER_STAGE_FRAGMENT_BIT, options.fragment_entry_point));
-  }
+  std::deque<ShaderStage> shaders;
+  std::vector<VkPipelineShaderStageCreateInfo> stages;
+  const auto add = [&](VkShaderStageFlagBits stage, std::span<const uint32_t> code, const char* entry_point) {
+    stages.push_back(shaders.emplace_back(device, code, options.specializations).info(stage, entry_point));
+  };
+  add(VK_SHADER_STAGE_VERTEX_BIT, vertex, options.vertex_entry_point);
+  for (const MiddleStage& middle : options.middle_stages) add(middle.stage, middle.code, "main");
+  if (!fragment.empty()) add(VK_SHADER_STAGE_FRAGMENT_BIT, fragment, options.fragment_entry_point);
   const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
                                                    .vertexBindingDescriptionCount = count_of(options.vertex_bindings),
                                                    .pVertexBindingDescriptions = options.vertex_bindings.data(),
@@ -201,6 +208,11 @@ Owned<VkPipeline> create_graphics_pipeline(const Device& device, std::span<const
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
       .topology = options.topology,
       .primitiveRestartEnable = options.primitive_restart};
+  const VkPipelineTessellationStateCreateInfo tessellation{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+      .pNext = options.tessellation_next,
+      .patchControlPoints = options.patch_control_points};
+  const bool tessellates = options.topology == VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
   std::vector<Blend> blends = options.blends;
   blends.resize(options.color_formats.size(), no_blend);
   const std::vector<VkDynamicState> states = dynamic_states(options);
@@ -220,6 +232,7 @@ Owned<VkPipeline> create_graphics_pipeline(const Device& device, std::span<const
                                           .pStages = stages.data(),
                                           .pVertexInputState = &input,
                                           .pInputAssemblyState = &assembly,
+                                          .pTessellationState = tessellates ? &tessellation : nullptr,
                                           .pViewportState = &viewport,
                                           .pRasterizationState = &rasterization,
                                           .pMultisampleState = &multisample,

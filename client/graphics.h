@@ -57,16 +57,25 @@ struct DepthBias {
   float slope = 0;
 };
 
+// A tessellation or geometry shader.
+struct MiddleStage {
+  VkShaderStageFlagBits stage;
+  std::vector<uint32_t> code;
+};
+
 // A test or a feature that is optional here is off unless it is set.
 struct GraphicsOptions {
-  std::vector<VkDescriptorType> bindings;  // Bindings 0, 1, ... of set 0, for both stages.
+  std::vector<VkDescriptorType> bindings;  // Bindings 0, 1, ... of set 0, for all stages.
   uint32_t push_constant_size = 0;
-  std::vector<Specialization> specializations;  // For both stages.
+  std::vector<Specialization> specializations;  // For all stages.
+  std::vector<MiddleStage> middle_stages;
 
   std::vector<VkVertexInputBindingDescription> vertex_bindings;
   std::vector<VkVertexInputAttributeDescription> attributes;
   VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
   bool primitive_restart = false;
+  uint32_t patch_control_points = 3;
+  const void* tessellation_next = nullptr;
 
   std::optional<VkViewport> viewport;  // Dynamic, if not set.
   std::optional<VkRect2D> scissor;     // Likewise.

@@ -40,6 +40,14 @@ GraphicsOptions complete_state(const Drawing& drawing, const Rendering& renderin
   state.bindings = types_of(drawing.descriptors);
   state.push_constant_size = drawing.push_constants.size() * sizeof(uint32_t);
   state.render_to(rendering);
+  using shader_source::GlslStage;
+  const auto add_stage = [&](VkShaderStageFlagBits stage, GlslStage glsl_stage, const std::string& source) {
+    if (!source.empty()) state.middle_stages.push_back({stage, compile(source, glsl_stage)});
+  };
+  add_stage(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, GlslStage::tessellation_control, drawing.control);
+  add_stage(VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, GlslStage::tessellation_evaluation, drawing.evaluation);
+  add_stage(VK_SHADER_STAGE_GEOMETRY_BIT, GlslStage::geometry, drawing.geometry);
+  if (!drawing.control.empty()) state.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
   state.viewport = state.viewport.value_or(viewport_of(whole));
   state.scissor = state.scissor.value_or(rendering.area);
   if (state.vertex_bindings.empty() && !drawing.positions.empty()) {

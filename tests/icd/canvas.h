@@ -56,6 +56,10 @@ struct Drawing {
   std::string vertex = R"(
     layout(location = 0) in vec4 position;
     void main() { gl_Position = position; gl_PointSize = 1; })";
+  // Each is absent if it is empty. The first two make the topology a patch list.
+  std::string control;
+  std::string evaluation;
+  std::string geometry;
   // If empty, there is no fragment shader.
   std::string fragment = "layout(location = 0) out vec4 color; void main() { color = vec4(1); }";
   std::vector<Descriptor> descriptors;  // Bindings 0, 1, ... of set 0.

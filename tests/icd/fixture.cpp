@@ -58,10 +58,12 @@ void TestDevice::run(std::string_view source, const std::vector<Descriptor>& des
 void on_every_device(const std::function<void(TestDevice&)>& body) { on_every_device({}, body); }
 
 void on_every_device(const TestOptions& options, const std::function<void(TestDevice&)>& body) {
-  const ScopedVariable all_devices("SCORIA_DEVICE", "all");
+  const ScopedVariable devices("SCORIA_DEVICE", options.emulated_too ? "all" : "cpu");
   TestInstance instance(options.validation);
   for (VkPhysicalDevice physical_device : instance.physical_devices()) {
-    TestDevice device(instance, {.physical_device = physical_device, .extensions = options.extensions});
+    TestDevice device(
+        instance,
+        {.physical_device = physical_device, .extensions = options.extensions, .extension_features = options.features});
     INFO("on ", std::string(device.properties().deviceName));
     body(device);
   }

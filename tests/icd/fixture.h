@@ -68,9 +68,12 @@ class TestDevice : public Device {
 struct TestOptions {
   bool validation = true;
   std::vector<const char*> extensions;
+  void* features = nullptr;  // A chain of their feature structures, which are filled in and enabled.
+  bool emulated_too = true;
 };
 
 inline const TestOptions invalid_usage = {.validation = false};
+inline const TestOptions cpu_only = {.emulated_too = false};
 
 void on_every_device(const std::function<void(TestDevice&)>& body);
 void on_every_device(const TestOptions& options, const std::function<void(TestDevice&)>& body);
