@@ -6,6 +6,7 @@
 #include "icd/descriptors/descriptor_set.h"
 #include "icd/descriptors/pipeline_layout.h"
 #include "icd/descriptors/update_template.h"
+#include "icd/pipelines/pipeline.h"
 #include "support/error.h"
 
 namespace scoria::icd {
@@ -31,8 +32,8 @@ void BoundState::bind_sets(const PipelineLayout& layout, uint32_t first_set, std
   codegen::MemoryRange& dynamic_table = tables_[ir::dynamic_buffer_table];
   if (!dynamic_offsets.empty()) dynamic_table = copy_table(dynamic_table, layout.dynamic_table_size(), arena);
   for (uint32_t i = 0; i < sets.size(); ++i) {
-    const PipelineLayout::Set& place = layout.set(first_set + i);
     if (!sets[i]) continue;
+    const PipelineLayout::Set& place = layout.set(first_set + i);
     const DescriptorTable table = unwrap(sets[i])->table();
     tables_[first_set + i] = table.memory();
 
@@ -56,6 +57,7 @@ DescriptorTable BoundState::push_set(const PipelineLayout& layout, uint32_t set,
 }
 
 void api::cmd_bind_pipeline(CommandBuffer& commands, VkPipelineBindPoint bind_point, Pipeline* pipeline) {
+  if (pipeline->library()) fail(ErrorKind::invalid_input, "a pipeline library cannot be bound");
   commands.bound(bind_point).bind_pipeline(*pipeline);
 }
 

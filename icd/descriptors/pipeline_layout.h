@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "icd/descriptors/set_layout.h"
@@ -9,15 +10,18 @@
 
 namespace scoria::icd {
 
-class PipelineLayout : public Object {
+class SetLayouts {
  public:
   struct Set {
-    std::shared_ptr<const SetLayout> layout;
+    std::shared_ptr<const SetLayout> layout;  // Null where a pipeline library leaves the set to another.
     // It depends only on the sets before this one, so compatible pipeline layouts agree on it.
     uint32_t dynamic_table_offset = 0;
   };
 
-  explicit PipelineLayout(const VkPipelineLayoutCreateInfo& info);
+  explicit SetLayouts(const VkPipelineLayoutCreateInfo& info);
+
+  // Takes from `other` each set that is null or empty here.
+  void unite(const SetLayouts& other);
 
   // Throws Error if there is no such set.
   const Set& set(uint32_t index) const;
@@ -26,8 +30,18 @@ class PipelineLayout : public Object {
   std::vector<ir::BindingLayout> shader_bindings() const;
 
  private:
+  void place_dynamic_buffers();
+
   std::vector<Set> sets_;
   uint32_t dynamic_table_size_ = 0;
 };
+
+class PipelineLayout : public Object, public SetLayouts {
+ public:
+  using SetLayouts::SetLayouts;
+};
+
+// None for a null handle.
+std::optional<SetLayouts> copy_of(VkPipelineLayout handle);
 
 }  // namespace scoria::icd

@@ -165,6 +165,8 @@ Features supported_features(const codegen::TargetInfo& target) {
   add_vertex_features(features);
   add_raster_features(features);
   features.pipelineExecutableInfo = true;
+  features.graphicsPipelineLibrary = true;
+  features.globalPriorityQuery = true;
   return features;
 }
 

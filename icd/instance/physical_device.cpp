@@ -1,13 +1,19 @@
 #include "icd/instance/physical_device.h"
 
+#include <algorithm>
 #include <array>
 
 #include "codegen/emulation.h"
+#include "icd/api/structures.h"
 #include "icd/instance/features.h"
 #include "icd/instance/properties.h"
 
 namespace scoria::icd {
 namespace {
+
+// A priority is a hint, and the threads run alike under each.
+constexpr std::array queue_priorities = {VK_QUEUE_GLOBAL_PRIORITY_LOW_KHR, VK_QUEUE_GLOBAL_PRIORITY_MEDIUM_KHR,
+                                         VK_QUEUE_GLOBAL_PRIORITY_HIGH_KHR, VK_QUEUE_GLOBAL_PRIORITY_REALTIME_KHR};
 
 constexpr std::array<VkQueueFamilyProperties, 1> queue_families = {{{
     .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
@@ -66,6 +72,11 @@ void api::get_physical_device_queue_family_properties(PhysicalDevice&, OutArray<
 void api::get_physical_device_queue_family_properties2(PhysicalDevice&, OutArray<VkQueueFamilyProperties2> families) {
   families.assign(queue_families, [](VkQueueFamilyProperties2& out, const VkQueueFamilyProperties& family) {
     out.queueFamilyProperties = family;
+    if (auto* priorities = find_extension<VkQueueFamilyGlobalPriorityPropertiesKHR>(
+            out, VK_STRUCTURE_TYPE_QUEUE_FAMILY_GLOBAL_PRIORITY_PROPERTIES_KHR)) {
+      priorities->priorityCount = queue_priorities.size();
+      std::ranges::copy(queue_priorities, priorities->priorities);
+    }
   });
 }
 

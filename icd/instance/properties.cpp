@@ -89,6 +89,7 @@ Properties make_properties(const codegen::TargetInfo& target) {
   add_subgroups(properties, target);
   add_float_controls(properties, target);
   add_limits(properties, target);
+  properties.graphicsPipelineLibraryIndependentInterpolationDecoration = true;
   properties.robustBufferAccessUpdateAfterBind = true;
   properties.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY;
   properties.filterMinmaxSingleComponentFormats = true;

@@ -1,13 +1,14 @@
-#include "icd/pipelines/creation.h"
-
+// What making a pipeline of any kind takes: its stages, layout, flags and feedback, the caches, and the compiler.
 #include <algorithm>
 
 #include "icd/api/failure.h"
 #include "icd/api/structures.h"
 #include "icd/descriptors/pipeline_layout.h"
 #include "icd/device/device.h"
+#include "icd/pipelines/graphics_pipeline.h"
+#include "icd/pipelines/library.h"
+#include "icd/pipelines/pipeline.h"
 #include "icd/pipelines/pipeline_cache.h"
-#include "icd/pipelines/shader_module.h"
 #include "support/float_state.h"
 
 namespace scoria::icd {
@@ -15,63 +16,46 @@ namespace {
 
 using pipeline::cache::Origin;
 
-constexpr VkPipelineCreateFlags capture_flags =
-    VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
-
-std::vector<pipeline::SpecializationValue> read_specialization(const VkSpecializationInfo* info) {
-  std::vector<pipeline::SpecializationValue> values;
-  if (!info) return values;
-  for (const VkSpecializationMapEntry& entry : std::span(info->pMapEntries, info->mapEntryCount)) {
-    if (entry.offset > info->dataSize || entry.size > info->dataSize - entry.offset) {
-      fail(ErrorKind::invalid_input, "specialization constant {} lies outside the data", entry.constantID);
-    }
-    // An entry that the shader does not use may have any size.
-    uint64_t bits = 0;
-    std::copy_n(static_cast<const std::byte*>(info->pData) + entry.offset, std::min(entry.size, sizeof(bits)),
-                reinterpret_cast<std::byte*>(&bits));
-    values.push_back({.id = entry.constantID, .bits = bits});
-  }
-  return values;
-}
-
 // What one create info asks for.
 struct Request {
   pipeline::Key state = {.stages = {}};
-  pipeline::Modules modules;
+  std::vector<SharedWords> modules;
   std::shared_ptr<const GraphicsPipelineState> graphics_state;
+  VkPipelineCreateFlags flags = 0;
 
-  void add_stage(const VkPipelineShaderStageCreateInfo& info) {
-    if (!info.module) fail(ErrorKind::invalid_input, "the stage has no shader module");
-    state.stages.push_back({.stage = info.stage,
-                            .entry_point = info.pName,
-                            .specialization = read_specialization(info.pSpecializationInfo)});
-    modules.push_back(unwrap(info.module)->words());
+  void add_stage(const ShaderStage& stage) {
+    state.stages.push_back(stage.key);
+    modules.push_back(stage.words);
+  }
+  void set_layout(const std::optional<SetLayouts>& layout) {
+    if (!layout) fail(ErrorKind::invalid_input, "the pipeline has no layout");
+    state.bindings = layout->shader_bindings();
   }
 };
 
 // Subgroups are always filled in order, so a request for full ones changes nothing.
-Request read_compute_request(const VkComputePipelineCreateInfo& info) {
+Request read_request(const VkComputePipelineCreateInfo& info) {
   if (info.stage.stage != VK_SHADER_STAGE_COMPUTE_BIT) fail(ErrorKind::invalid_input, "the stage is not compute");
   const auto* required = find_extension<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
       info.stage, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
-  Request request;
-  request.add_stage(info.stage);
+  Request request = {.flags = info.flags};
+  request.add_stage(ShaderStage(info.stage));
+  request.set_layout(copy_of(info.layout));
   if (required) request.state.subgroup_size = required->requiredSubgroupSize;
   return request;
 }
 
-Request read_graphics_request(const VkGraphicsPipelineCreateInfo& info, GraphicsDescription description) {
-  std::vector<VkPipelineShaderStageCreateInfo> stages(info.pStages, info.pStages + info.stageCount);
-  std::ranges::sort(stages, {}, &VkPipelineShaderStageCreateInfo::stage);
-  if (stages.empty() || stages[0].stage != VK_SHADER_STAGE_VERTEX_BIT) {
+Request read_request(const GraphicsInfo& info) {
+  if (info.stages.empty() || info.stages[0].key.stage != VK_SHADER_STAGE_VERTEX_BIT) {
     fail(ErrorKind::invalid_input, "the pipeline has no vertex shader");
   }
-  Request request;
-  for (const VkPipelineShaderStageCreateInfo& stage : stages) {
-    if (description.rasterizes || stage.stage != VK_SHADER_STAGE_FRAGMENT_BIT) request.add_stage(stage);
-  }
+  GraphicsDescription description = describe(info);
+  Request request = {.graphics_state = std::move(description.state), .flags = info.flags};
   request.state.graphics = std::move(description.compiled);
-  request.graphics_state = std::move(description.state);
+  for (const ShaderStage& stage : info.stages) {
+    if (info.rasterizes() || stage.key.stage != VK_SHADER_STAGE_FRAGMENT_BIT) request.add_stage(stage);
+  }
+  request.set_layout(info.layout);
   return request;
 }
 
@@ -95,34 +79,44 @@ struct Creator {
   const VkAllocationCallbacks* callbacks;
 
   // None if it would have to compile, and may not.
-  std::optional<Origin> create(Request request, VkPipelineLayout layout, VkPipelineCreateFlags flags,
-                               VkPipeline& handle) const {
-    if (!layout) fail(ErrorKind::invalid_input, "the pipeline has no layout");
+  std::optional<Origin> compile(Request request, VkPipeline& handle) const {
     const DefaultFloatState float_state;
-    request.state.bindings = unwrap(layout)->shader_bindings();
+    pipeline::Modules modules;
+    for (const SharedWords& words : request.modules) modules.emplace_back(*words);
     request.state.options = device.compile_options();
-    const pipeline::Key key = pipeline::make_key(std::move(request.state), request.modules, device.backend().info());
-    const std::optional<pipeline::cache::Obtained> obtained =
-        device.compiler().obtain({.key = key,
-                                  .modules = request.modules,
-                                  .cache = cache ? &cache->entries() : nullptr,
-                                  .may_compile = !(flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)});
+    const pipeline::Key key = pipeline::make_key(std::move(request.state), modules, device.backend().info());
+    const std::optional<pipeline::cache::Obtained> obtained = device.compiler().obtain(
+        {.key = key,
+         .modules = modules,
+         .cache = cache ? &cache->entries() : nullptr,
+         .may_compile = !(request.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)});
     if (!obtained) return std::nullopt;
 
     std::optional<Capture> capture;
-    if (flags & capture_flags) {
+    if (request.flags & capture_flags) {
       capture = {.key = key, .code = obtained->code};
-      for (const pipeline::Words words : request.modules) capture->modules.emplace_back(words.begin(), words.end());
+      for (const SharedWords& words : request.modules) capture->modules.push_back(*words);
     }
     handle = device.create<Pipeline>(callbacks, device, key, obtained->code, std::move(request.graphics_state),
                                      std::move(capture));
     return obtained->origin;
   }
 
-  template <typename Info, typename Read>
-  VkResult create_one(const Info& info, const Read& read, VkPipeline& handle) const try {
+  std::optional<Origin> create(const VkComputePipelineCreateInfo& info, VkPipeline& handle) const {
+    return compile(read_request(info), handle);
+  }
+
+  std::optional<Origin> create(const VkGraphicsPipelineCreateInfo& create_info, VkPipeline& handle) const {
+    GraphicsInfo info(create_info);
+    if (!(create_info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)) return compile(read_request(info), handle);
+    handle = device.create<Pipeline>(callbacks, std::make_shared<const Library>(std::move(info)));
+    return Origin::compiler;
+  }
+
+  template <typename Info>
+  VkResult create_one(const Info& info, VkPipeline& handle) const try {
     const auto start = engine::Clock::now();
-    const std::optional<Origin> origin = create(read(info), info.layout, info.flags, handle);
+    const std::optional<Origin> origin = create(info, handle);
     if (!origin) return VK_PIPELINE_COMPILE_REQUIRED;
     const auto* feedback = find_extension<const VkPipelineCreationFeedbackCreateInfo>(
         info, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
@@ -133,12 +127,12 @@ struct Creator {
   }
 
   // A pipeline that fails does not stop the others, unless it asks to. An error outranks VK_PIPELINE_COMPILE_REQUIRED.
-  template <typename Info, typename Read>
-  VkResult create_all(std::span<const Info> infos, const Read& read, std::span<VkPipeline> pipelines) const {
+  template <typename Info>
+  VkResult create_all(std::span<const Info> infos, std::span<VkPipeline> pipelines) const {
     std::ranges::fill(pipelines, nullptr);
     VkResult outcome = VK_SUCCESS;
     for (size_t i = 0; i < infos.size(); ++i) {
-      const VkResult result = create_one(infos[i], read, pipelines[i]);
+      const VkResult result = create_one(infos[i], pipelines[i]);
       if (result == VK_SUCCESS) continue;
       if (outcome >= VK_SUCCESS) outcome = result;
       if (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) break;
@@ -152,17 +146,13 @@ struct Creator {
 VkResult api::create_compute_pipelines(Device& device, PipelineCache* cache,
                                        std::span<const VkComputePipelineCreateInfo> infos,
                                        const VkAllocationCallbacks* callbacks, std::span<VkPipeline> pipelines) {
-  return Creator{"vkCreateComputePipelines", device, cache, callbacks}.create_all(infos, read_compute_request,
-                                                                                  pipelines);
+  return Creator{"vkCreateComputePipelines", device, cache, callbacks}.create_all(infos, pipelines);
 }
 
-VkResult create_pipelines(Device& device, PipelineCache* cache, std::span<const VkGraphicsPipelineCreateInfo> infos,
-                          const VkAllocationCallbacks* callbacks, std::span<VkPipeline> pipelines,
-                          DescribeGraphics describe) {
-  const auto read = [&](const VkGraphicsPipelineCreateInfo& info) {
-    return read_graphics_request(info, describe(info));
-  };
-  return Creator{"vkCreateGraphicsPipelines", device, cache, callbacks}.create_all(infos, read, pipelines);
+VkResult api::create_graphics_pipelines(Device& device, PipelineCache* cache,
+                                        std::span<const VkGraphicsPipelineCreateInfo> infos,
+                                        const VkAllocationCallbacks* callbacks, std::span<VkPipeline> pipelines) {
+  return Creator{"vkCreateGraphicsPipelines", device, cache, callbacks}.create_all(infos, pipelines);
 }
 
 }  // namespace scoria::icd

@@ -1,5 +1,3 @@
-// Vulkan lets a pointer in the create info be anything at all where its state is dynamic or has no effect, so each is
-// followed only once it is known to count.
 #include "icd/pipelines/graphics_pipeline.h"
 
 #include <algorithm>
@@ -9,48 +7,16 @@
 #include "fixed_function/formats/format.h"
 #include "icd/api/failure.h"
 #include "icd/api/structures.h"
-#include "icd/pipelines/creation.h"
-#include "icd/rendering/render_pass.h"
 
 namespace scoria::icd {
 namespace {
 
 using engine::RenderTarget;
 
-using AttachmentFormats = std::array<VkFormat, attachment_slots>;
-
-class DynamicStates {
- public:
-  explicit DynamicStates(const VkPipelineDynamicStateCreateInfo* info) {
-    if (info) states_ = {info->pDynamicStates, info->dynamicStateCount};
-  }
-
-  std::span<const VkDynamicState> all() const { return states_; }
-  bool has(VkDynamicState state) const { return std::ranges::find(states_, state) != states_.end(); }
-
- private:
-  std::span<const VkDynamicState> states_;
-};
-
 template <typename T>
 const T& required(const T* pointer, const char* name) {
   if (!pointer) fail(ErrorKind::invalid_input, "the pipeline needs {}, which is null", name);
   return *pointer;
-}
-
-AttachmentFormats read_formats(const VkGraphicsPipelineCreateInfo& info) {
-  AttachmentFormats formats = {};
-  if (info.renderPass) {
-    std::ranges::transform(unwrap(info.renderPass)->subpass(info.subpass).slots, formats.begin(),
-                           &Subpass::Slot::format);
-  } else if (const auto* rendering = find_extension<const VkPipelineRenderingCreateInfo>(
-                 info, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)) {
-    check_color_attachment_count(rendering->colorAttachmentCount);
-    std::copy_n(rendering->pColorAttachmentFormats, rendering->colorAttachmentCount, formats.begin());
-    formats[RenderTarget::depth] = rendering->depthAttachmentFormat;
-    formats[RenderTarget::stencil] = rendering->stencilAttachmentFormat;
-  }
-  return formats;
 }
 
 fixed_function::VertexState read_vertex_input(const VkPipelineVertexInputStateCreateInfo& info,
@@ -142,12 +108,11 @@ void read_blending(const VkPipelineColorBlendStateCreateInfo& info, std::span<co
   }
 }
 
-fixed_function::FragmentState read_fragment_state(const VkGraphicsPipelineCreateInfo& info,
-                                                  GraphicsPipelineState& state) {
+fixed_function::FragmentState read_fragment_state(const GraphicsInfo& info, GraphicsPipelineState& state) {
   fixed_function::FragmentState fragment;
   if (info.pMultisampleState) read_multisample(*info.pMultisampleState, state.fixed, fragment);
 
-  const AttachmentFormats formats = read_formats(info);
+  const AttachmentFormats& formats = info.formats;
   state.has_depth = formats[RenderTarget::depth] != VK_FORMAT_UNDEFINED;
   state.has_stencil = formats[RenderTarget::stencil] != VK_FORMAT_UNDEFINED;
   if ((state.has_depth || state.has_stencil) && info.pDepthStencilState) {
@@ -160,12 +125,14 @@ fixed_function::FragmentState read_fragment_state(const VkGraphicsPipelineCreate
   return fragment;
 }
 
-GraphicsDescription describe(const VkGraphicsPipelineCreateInfo& info) {
+}  // namespace
+
+GraphicsDescription describe(const GraphicsInfo& info) {
   const auto state = std::make_shared<GraphicsPipelineState>();
   GraphicsDescription description = {.state = state};
   DrawState& fixed = state->fixed;
 
-  const DynamicStates dynamic(info.pDynamicState);
+  const DynamicStates& dynamic = info.dynamic;
   for (const VkDynamicState each : dynamic.all()) {
     if (each == VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE) {
       state->has_dynamic_strides = true;
@@ -181,15 +148,12 @@ GraphicsDescription describe(const VkGraphicsPipelineCreateInfo& info) {
   // A dynamic topology stays in the class of the static one.
   description.compiled.draws_points =
       fixed.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST || fixed.polygon_mode == VK_POLYGON_MODE_POINT;
-  description.rasterizes = !fixed.discards_primitives || dynamic.has(VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
-  if (description.rasterizes) {
+  if (info.rasterizes()) {
     read_viewport(info.pViewportState, dynamic, fixed);
     description.compiled.fragment = read_fragment_state(info, *state);
   }
   return description;
 }
-
-}  // namespace
 
 engine::RasterState GraphicsPipelineState::raster_state(const DrawState& set) const {
   DrawState state = fixed;
@@ -218,12 +182,6 @@ void check_vertex_binding(uint32_t binding) {
     fail(ErrorKind::over_limit, "vertex binding {} is past maxVertexInputBindings, {}", binding,
          fixed_function::max_vertex_bindings);
   }
-}
-
-VkResult api::create_graphics_pipelines(Device& device, PipelineCache* cache,
-                                        std::span<const VkGraphicsPipelineCreateInfo> infos,
-                                        const VkAllocationCallbacks* callbacks, std::span<VkPipeline> pipelines) {
-  return create_pipelines(device, cache, infos, callbacks, pipelines, describe);
 }
 
 }  // namespace scoria::icd

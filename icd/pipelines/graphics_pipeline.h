@@ -1,8 +1,10 @@
 // Reads the fixed-function state of a graphics pipeline: what is compiled into its code, and what its draws take.
 #pragma once
 
+#include <memory>
 #include <vector>
 
+#include "icd/pipelines/graphics_info.h"
 #include "icd/pipelines/pipeline.h"
 #include "icd/rendering/draw_state.h"
 
@@ -19,6 +21,14 @@ struct GraphicsPipelineState {
   // `set` is what commands have set.
   engine::RasterState raster_state(const DrawState& set) const;
 };
+
+struct GraphicsDescription {
+  pipeline::GraphicsState compiled;  // It need not be normalised.
+  std::shared_ptr<const GraphicsPipelineState> state;
+};
+
+// Of a whole pipeline. Throws Error if state is missing or invalid.
+GraphicsDescription describe(const GraphicsInfo& info);
 
 // Throws Error if it is past the limit.
 void check_vertex_binding(uint32_t binding);

@@ -14,6 +14,9 @@
 
 namespace scoria::icd {
 
+inline constexpr VkPipelineCreateFlags capture_flags =
+    VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+
 // What a pipeline keeps if the application says that it will ask for statistics or internal representations.
 struct Capture {
   pipeline::Key key;
@@ -23,6 +26,7 @@ struct Capture {
 
 // The state of a graphics pipeline that is not in its code.
 struct GraphicsPipelineState;
+class Library;
 
 class Pipeline : public Object {
  public:
@@ -33,6 +37,8 @@ class Pipeline : public Object {
 
   Pipeline(Device& device, const pipeline::Key& key, const pipeline::Code& code,
            std::shared_ptr<const GraphicsPipelineState> graphics_state, std::optional<Capture> capture);
+  // A pipeline library, which has no code.
+  explicit Pipeline(std::shared_ptr<const Library> library) : kernel_(nullptr), library_(std::move(library)) {}
 
   // Those that have code.
   const std::vector<Stage>& stages() const { return stages_; }
@@ -42,6 +48,8 @@ class Pipeline : public Object {
   const GraphicsPipelineState& graphics_state() const { return *graphics_state_; }
   uint32_t subgroup_size() const { return subgroup_size_; }
   const std::optional<Capture>& capture() const { return capture_; }
+  // Null unless it is one.
+  const Library* library() const { return library_.get(); }
 
  private:
   std::shared_ptr<const codegen::Executable> executable_of(VkShaderStageFlagBits stage) const;
@@ -50,8 +58,9 @@ class Pipeline : public Object {
   engine::Kernel kernel_;
   engine::GraphicsCode graphics_code_;
   std::shared_ptr<const GraphicsPipelineState> graphics_state_;
-  uint32_t subgroup_size_;
+  uint32_t subgroup_size_ = 0;
   std::optional<Capture> capture_;
+  std::shared_ptr<const Library> library_;
 };
 
 }  // namespace scoria::icd

@@ -15,7 +15,7 @@ ShaderModule::ShaderModule(const VkShaderModuleCreateInfo& info) {
   if (info.codeSize % sizeof(uint32_t) != 0) {
     fail(ErrorKind::invalid_input, "word {}: the module ends in the middle of it", word_count);
   }
-  words_.assign(info.pCode, info.pCode + word_count);
+  words_ = std::make_shared<std::vector<uint32_t>>(info.pCode, info.pCode + word_count);
 }
 
 void api::create_shader_module(Device& device, const VkShaderModuleCreateInfo& info,
