@@ -65,6 +65,9 @@ struct VertexBatch {
   std::span<const VertexBinding> bindings;  // For a shader that fetches its own attributes.
   // For one that does not. `first` is a multiple of fetched_vertices.
   std::function<void(uint32_t location, uint32_t first, AttributeRows& rows)> fetch = {};
+  // For the first kind with dynamic vertex input, in place of `bindings`: lists of a word for each vertex. A wave's
+  // binding 0 starts at its own first word, and the stride leads from one list to the next.
+  VertexBinding fetched = {};
   // For each vertex, with their bases.
   std::span<const uint32_t> vertex_indices;
   std::span<const uint32_t> instance_indices;

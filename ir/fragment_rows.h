@@ -32,6 +32,7 @@ enum : uint32_t {
   colors = 0,  // Four rows for each location.
   dual_source = 32,
   depth = 36,
+  stencil,
   sample_mask,
   coverage_alpha,
   alive,  // 0 for a lane that was discarded.

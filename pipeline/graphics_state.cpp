@@ -13,6 +13,10 @@ using fixed_function::ColorState;
 using fixed_function::VertexAttribute;
 
 void normalize(fixed_function::VertexState& state) {
+  if (state.is_dynamic) state.attributes.clear();
+  for (VertexAttribute& attribute : state.attributes) {
+    if (!attribute.per_instance) attribute.divisor = 1;
+  }
   std::ranges::sort(state.attributes, {}, &VertexAttribute::location);
   if (const auto twice = std::ranges::adjacent_find(state.attributes, {}, &VertexAttribute::location);
       twice != state.attributes.end()) {
@@ -20,9 +24,9 @@ void normalize(fixed_function::VertexState& state) {
   }
 }
 
-// A minimum or a maximum ignores its factors.
+// A minimum, a maximum or an advanced operation ignores its factors.
 void normalize(BlendEquation& equation) {
-  if (equation.op != VK_BLEND_OP_MIN && equation.op != VK_BLEND_OP_MAX) return;
+  if (equation.op != VK_BLEND_OP_MIN && equation.op != VK_BLEND_OP_MAX && !equation.is_advanced()) return;
   equation.source = equation.destination = VK_BLEND_FACTOR_ONE;
 }
 
@@ -37,6 +41,7 @@ void normalize(ColorState& state) {
   if (format.is_integer()) state.color = state.alpha = {};
   normalize(state.color);
   normalize(state.alpha);
+  if (!state.color.is_advanced()) state.advanced = {};
 }
 
 void normalize(fixed_function::FragmentState& state) {
@@ -49,6 +54,9 @@ void normalize(fixed_function::FragmentState& state) {
   for (ColorState& color : state.colors) normalize(color);
   std::erase_if(state.colors, [](const ColorState& color) { return color.write_mask == 0; });
   if (state.colors.empty()) state.logic_op = VK_LOGIC_OP_COPY;
+  const bool has_alpha_to_scale = !state.colors.empty() && state.colors[0].attachment == 0 &&
+                                  !fixed_function::format_of(state.colors[0].format).is_integer();
+  if (!has_alpha_to_scale) state.smooth_lines = 0;
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace scoria::engine {
 namespace {
 
 // The sign, the addend, and whether it wraps.
-std::array<int32_t, 3> terms_of(VkStencilOp op, int32_t reference) {
+std::array<int32_t, 3> terms_of(uint8_t op, int32_t reference) {
   switch (op) {
     case VK_STENCIL_OP_ZERO: return {0, 0, 0};
     case VK_STENCIL_OP_REPLACE: return {0, reference, 0};
@@ -25,17 +25,17 @@ float to_unit_range(float depth) { return depth > 0 ? std::min(depth, 1.0F) : 0;
 
 }  // namespace
 
-DepthStencil::StencilFace::StencilFace(const VkStencilOpState& state)
-    : comparison(state.compareOp),
-      reference(state.reference & state.compareMask & 0xff),
-      compared(state.compareMask & 0xff) {
-  const std::array ops = {VK_STENCIL_OP_KEEP, state.failOp, state.depthFailOp, state.passOp};
+DepthStencil::StencilFace::StencilFace(const StencilState& state)
+    : comparison(static_cast<VkCompareOp>(state.compare)),
+      reference(state.reference & state.compare_mask),
+      compared(state.compare_mask) {
+  const std::array<uint8_t, 4> ops = {VK_STENCIL_OP_KEEP, state.on_fail, state.on_depth_fail, state.on_pass};
   for (size_t outcome = 0; outcome < ops.size(); ++outcome) {
-    const std::array terms = terms_of(ops[outcome], state.reference & 0xff);
+    const std::array terms = terms_of(ops[outcome], state.reference);
     sign[outcome] = terms[0];
     addend[outcome] = terms[1];
     wraps[outcome] = terms[2];
-    if (ops[outcome] != VK_STENCIL_OP_KEEP) written = state.writeMask & 0xff;
+    if (ops[outcome] != VK_STENCIL_OP_KEEP) written = state.write_mask;
   }
 }
 

@@ -91,7 +91,7 @@ class DepthStencil {
   // the depth test, or passed.
   struct StencilFace {
     StencilFace() = default;
-    explicit StencilFace(const VkStencilOpState& state);
+    explicit StencilFace(const StencilState& state);
 
     Int8 update(Int8 old, Int8 outcome) const {
       const Int8 sum = times_sign(old, look_up(sign, outcome)) + look_up(addend, outcome);

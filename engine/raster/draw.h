@@ -17,6 +17,7 @@ inline constexpr uint32_t max_framebuffer_side = 16384;
 inline constexpr uint32_t subpixel_bits = 8;
 inline constexpr float max_point_size = 1024;
 inline constexpr float max_line_width = 256;
+inline constexpr uint32_t max_viewports = 16;
 
 // A surface with no address is an absent attachment. Depth is D16_UNORM, X8_D24_UNORM_PACK32 or D32_SFLOAT, and
 // stencil is S8_UINT.
@@ -42,12 +43,56 @@ struct DepthBias {
   float slope = 0;
 };
 
+// A VkStencilOpState in a quarter of the bytes.
+struct StencilState {
+  StencilState() = default;
+  StencilState(const VkStencilOpState& face)
+      : on_fail(face.failOp),
+        on_pass(face.passOp),
+        on_depth_fail(face.depthFailOp),
+        compare(face.compareOp),
+        compare_mask(face.compareMask),
+        write_mask(face.writeMask),
+        reference(face.reference) {}
+
+  uint8_t on_fail = VK_STENCIL_OP_KEEP;
+  uint8_t on_pass = VK_STENCIL_OP_KEEP;
+  uint8_t on_depth_fail = VK_STENCIL_OP_KEEP;
+  uint8_t compare = VK_COMPARE_OP_NEVER;
+  uint8_t compare_mask = 0;
+  uint8_t write_mask = 0;
+  uint8_t reference = 0;
+};
+
+enum class LineMode : uint8_t { rectangular, bresenham, smooth };
+
+struct LineStipple {
+  bool is_solid() const { return pattern == UINT16_MAX; }
+
+  uint16_t factor = 1;
+  uint16_t pattern = UINT16_MAX;
+};
+
+// All but the first. Those that were not given are empty.
+using MoreViewports = std::array<VkViewport, max_viewports - 1>;
+using MoreScissors = std::array<VkRect2D, max_viewports - 1>;
+
+struct VertexInput;
+
 // Static and dynamic state alike. What is turned off has the value that it starts with here.
 struct RasterState {
   VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
   bool primitive_restart = false;
   bool discards_primitives = false;
-  bool clamps_depth = false;  // In place of clipping to the near and far planes.
+  bool clamps_depth = false;         // To the viewport's range.
+  bool clips_depth = true;           // To the near and far planes.
+  bool near_is_minus_one = false;    // In place of 0, as in OpenGL.
+  bool has_any_depth_range = false;  // A floating-point depth may lie outside [0, 1].
+  LineMode line_mode = LineMode::rectangular;
+  LineStipple stipple;
+  const VertexInput* vertex_input = nullptr;  // Only if it is dynamic.
+  const MoreViewports* more_viewports = nullptr;
+  const MoreScissors* more_scissors = nullptr;
   VkViewport viewport = {};
   VkRect2D scissor = {};
   VkPolygonMode polygon_mode = VK_POLYGON_MODE_FILL;
@@ -58,14 +103,17 @@ struct RasterState {
   uint32_t samples = 1;
   uint32_t sample_mask = ~0U;
 
-  bool tests_depth_bounds = false;
   float min_depth_bound = 0;
   float max_depth_bound = 1;
   VkCompareOp depth_compare = VK_COMPARE_OP_ALWAYS;
+  bool tests_depth_bounds = false;
   bool writes_depth = false;
   bool tests_stencil = false;
-  VkStencilOpState front_stencil = {};
-  VkStencilOpState back_stencil = {};
+  StencilState front_stencil;
+  StencilState back_stencil;
+  bool orders_attachment_reads = false;  // A fragment must see what all those before it at its place have written.
+  uint8_t logic_op = VK_LOGIC_OP_COPY;   // Only if it is dynamic.
+  uint8_t written_colors = UINT8_MAX;    // A bit for each attachment.
   std::array<float, 4> blend_constants = {};
   // Those that the code is made for. Neither they nor the samples may be more than an attachment has.
   std::array<uint8_t, fixed_function::max_color_attachments> texel_bytes = {};

@@ -34,7 +34,8 @@ struct StageInterface {
   uint32_t distance_row = 0;  // The clip distances, and straight after them the cull distances.
   uint32_t clip_distances = 0;
   uint32_t cull_distances = 0;
-  uint32_t varying_row = 2;  // The rows from here on are what the fragment function reads.
+  uint32_t varying_row = 2;        // The rows from here on are what the fragment function reads.
+  uint32_t fetched_locations = 0;  // A bit for each attribute that the vertex function takes from VertexCall::fetched.
   // The fragment function calls FragmentCall::late_tests. Otherwise it is given only samples that have passed.
   uint32_t tests_late = 0;
   uint32_t may_reject_early = 0;  // Even so, samples that are sure to fail the depth test need not be shaded.
@@ -70,6 +71,9 @@ struct VertexCall {
   uint32_t base_instance = 0;
   uint32_t draw_index = 0;
   uint32_t view_index = 0;
+  // With dynamic vertex input: a list of words for each component of each fetched location, in their order.
+  uint32_t fetched_pitch = 0;  // In bytes, from one list to the next.
+  const uint32_t* fetched = nullptr;
 };
 
 // A primitive that is set up. With (x, y) a place in the framebuffer less the origin, each of four planes has the value
@@ -95,9 +99,13 @@ struct Primitive {
 // Two by two pixels. No two in a step of the list are at one place, but for padding: that comes last in its step, has
 // no coverage, and has the place and primitive of the step's first quad.
 struct alignas(16) Quad {
+  static constexpr uint32_t sample_bits = 16;
+  static constexpr uint32_t full_fade = 15;
+
   uint16_t x;  // Both are even.
   uint16_t y;
-  uint32_t coverage;  // Bit 4 * sample + lane.
+  // Bit 4 * sample + lane. Above those, each lane has four bits for the part of its pixel that a smooth line misses.
+  uint32_t coverage;
   const Primitive* primitive;
 };
 
@@ -108,20 +116,26 @@ struct ColorTarget {
   uint32_t sample_pitch = 0;
 };
 
+// What FragCoord.z is clamped to.
+using DepthLimits = std::array<float, 2>;
+
 struct FragmentCall {
   const Quad* quads = nullptr;
   const Quad* quads_end = nullptr;  // At least one step on.
+  DepthLimits depth_limits = {0, 1};
   std::array<ColorTarget, max_color_attachments> targets = {};
   Row blend_constants = {};
   uint32_t view_index = 0;
+  uint32_t logic_op = 0;     // If that is dynamic.
+  uint32_t is_in_order = 0;  // No step may be shaded before the one before it is written.
   // Tests and updates depth and stencil, and counts samples; null if there is none of that to do. Its arguments are
-  // `tests`, the first Quad that is being shaded, and the number of lanes plus `shader_depth` if that applies. Its
-  // words are each lane's coverage (a bit for each sample), which it replaces with what passes, then the shader's
-  // depth.
+  // `tests`, the first Quad that is being shaded, and the number of lanes plus those of the flags below that apply. Its
+  // words are each lane's coverage (a bit for each sample), which it replaces with what passes, then what they name.
   ir::HostFunction late_tests = nullptr;
   void* tests = nullptr;
 
   static constexpr uint64_t shader_depth = 1 << 8;
+  static constexpr uint64_t shader_stencil = 1 << 9;
 };
 
 }  // namespace scoria::fixed_function

@@ -9,7 +9,7 @@
 namespace scoria::icd {
 namespace {
 
-using Stencil = VkStencilOpState;
+using Stencil = engine::StencilState;
 
 template <auto... members>
 void copy(DrawState& to, const DrawState& from) {
@@ -42,17 +42,16 @@ constexpr std::pair<VkDynamicState, CopyState> dynamic_states[] = {
     {VK_DYNAMIC_STATE_DEPTH_COMPARE_OP, copy<&DrawState::depth_compare>},
     {VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE, copy<&DrawState::tests_stencil>},
     {VK_DYNAMIC_STATE_STENCIL_OP,
-     copy_stencil<&Stencil::failOp, &Stencil::passOp, &Stencil::depthFailOp, &Stencil::compareOp>},
-    {VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK, copy_stencil<&Stencil::compareMask>},
-    {VK_DYNAMIC_STATE_STENCIL_WRITE_MASK, copy_stencil<&Stencil::writeMask>},
+     copy_stencil<&Stencil::on_fail, &Stencil::on_pass, &Stencil::on_depth_fail, &Stencil::compare>},
+    {VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK, copy_stencil<&Stencil::compare_mask>},
+    {VK_DYNAMIC_STATE_STENCIL_WRITE_MASK, copy_stencil<&Stencil::write_mask>},
     {VK_DYNAMIC_STATE_STENCIL_REFERENCE, copy_stencil<&Stencil::reference>},
     {VK_DYNAMIC_STATE_BLEND_CONSTANTS, copy<&DrawState::blend_constants>},
 };
 
 DrawState& state(CommandBuffer& commands) { return commands.draws().edit_dynamic_state(); }
 
-template <typename Value>
-void set_stencil(CommandBuffer& commands, VkStencilFaceFlags faces, Value Stencil::*member, Value value) {
+void set_stencil(CommandBuffer& commands, VkStencilFaceFlags faces, uint8_t Stencil::*member, uint8_t value) {
   if (faces & VK_STENCIL_FACE_FRONT_BIT) state(commands).front_stencil.*member = value;
   if (faces & VK_STENCIL_FACE_BACK_BIT) state(commands).back_stencil.*member = value;
 }
@@ -125,18 +124,18 @@ void api::cmd_set_stencil_test_enable(CommandBuffer& commands, VkBool32 on) { st
 
 void api::cmd_set_stencil_op(CommandBuffer& commands, VkStencilFaceFlags faces, VkStencilOp on_fail,
                              VkStencilOp on_pass, VkStencilOp on_depth_fail, VkCompareOp compare) {
-  set_stencil(commands, faces, &Stencil::failOp, on_fail);
-  set_stencil(commands, faces, &Stencil::passOp, on_pass);
-  set_stencil(commands, faces, &Stencil::depthFailOp, on_depth_fail);
-  set_stencil(commands, faces, &Stencil::compareOp, compare);
+  set_stencil(commands, faces, &Stencil::on_fail, on_fail);
+  set_stencil(commands, faces, &Stencil::on_pass, on_pass);
+  set_stencil(commands, faces, &Stencil::on_depth_fail, on_depth_fail);
+  set_stencil(commands, faces, &Stencil::compare, compare);
 }
 
 void api::cmd_set_stencil_compare_mask(CommandBuffer& commands, VkStencilFaceFlags faces, uint32_t mask) {
-  set_stencil(commands, faces, &Stencil::compareMask, mask);
+  set_stencil(commands, faces, &Stencil::compare_mask, mask);
 }
 
 void api::cmd_set_stencil_write_mask(CommandBuffer& commands, VkStencilFaceFlags faces, uint32_t mask) {
-  set_stencil(commands, faces, &Stencil::writeMask, mask);
+  set_stencil(commands, faces, &Stencil::write_mask, mask);
 }
 
 void api::cmd_set_stencil_reference(CommandBuffer& commands, VkStencilFaceFlags faces, uint32_t reference) {

@@ -26,8 +26,8 @@ void transfer(Writer& io, const StageKey& key) {
 }
 
 void transfer(Writer& io, const fixed_function::VertexAttribute& attribute) {
-  const auto& [location, binding, format, offset, per_instance] = attribute;
-  io(location, binding, format, offset, per_instance);
+  const auto& [location, binding, format, offset, per_instance, divisor] = attribute;
+  io(location, binding, format, offset, per_instance, divisor);
 }
 
 void transfer(Writer& io, const fixed_function::BlendEquation& equation) {
@@ -36,16 +36,17 @@ void transfer(Writer& io, const fixed_function::BlendEquation& equation) {
 }
 
 void transfer(Writer& io, const fixed_function::ColorState& state) {
-  const auto& [attachment, format, write_mask, color, alpha] = state;
-  io(attachment, format, write_mask, color, alpha);
+  const auto& [attachment, format, write_mask, color, alpha, advanced] = state;
+  const auto& [source_is_premultiplied, destination_is_premultiplied, overlap] = advanced;
+  io(attachment, format, write_mask, color, alpha, source_is_premultiplied, destination_is_premultiplied, overlap);
 }
 
 void transfer(Writer& io, const GraphicsState& state) {
   const auto& [vertex, fragment, draws_points, keeps_outputs] = state;
-  const auto& [attributes] = vertex;
-  const auto& [colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one] = fragment;
-  io(attributes, colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one, draws_points,
-     keeps_outputs);
+  const auto& [attributes, is_dynamic] = vertex;
+  const auto& [colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one, smooth_lines] = fragment;
+  io(attributes, is_dynamic, colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one, smooth_lines,
+     draws_points, keeps_outputs);
 }
 
 void transfer(Writer& io, const Key& key) {

@@ -1,6 +1,7 @@
 """Writes, from vk.xml, a table of names for each Vulkan enumeration that a key holds.
 
-Usage: enum_names.py REGISTRY OUTPUT. It takes the core's enumerators, without their prefix.
+Usage: enum_names.py REGISTRY OUTPUT.
+It takes the enumerators of the core and of EXTENSIONS, without their prefix.
 """
 
 import sys
@@ -8,7 +9,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-TABLES = {"VkFormat": "format", "VkBlendFactor": "blend_factor", "VkBlendOp": "blend_op", "VkLogicOp": "logic_op"}
+TABLES = {
+    "VkFormat": "format",
+    "VkBlendFactor": "blend_factor",
+    "VkBlendOp": "blend_op",
+    "VkBlendOverlapEXT": "blend_overlap",
+    "VkLogicOp": "logic_op",
+}
+EXTENSIONS = ["VK_EXT_blend_operation_advanced"]
 
 
 def table(registry: Element, enumeration: str, stem: str) -> str:
@@ -16,6 +24,8 @@ def table(registry: Element, enumeration: str, stem: str) -> str:
     for version in registry.findall("feature"):
         if "vulkan" in version.attrib["api"].split(","):
             items += version.findall(f"require/enum[@extends='{enumeration}']")
+    for extension in EXTENSIONS:
+        items += registry.findall(f"extensions/extension[@name='{extension}']/require/enum[@extends='{enumeration}']")
     names = dict.fromkeys(item.attrib["name"] for item in items if "alias" not in item.attrib)
     prefix = f"VK_{stem.upper()}_"
     rows = "".join(f'    {{{name}, "{name.removeprefix(prefix)}"}},\n' for name in names)

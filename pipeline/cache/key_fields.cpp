@@ -19,8 +19,22 @@ std::string name_in(std::span<const EnumName> names, int32_t value) {
 
 std::string spell(const fixed_function::BlendEquation& equation) {
   if (equation == fixed_function::BlendEquation()) return "off";
+  if (equation.is_advanced()) return name_in(blend_op_table, equation.op);
   return fmt::format("{},{},{}", name_in(blend_factor_table, equation.source),
                      name_in(blend_factor_table, equation.destination), name_in(blend_op_table, equation.op));
+}
+
+std::string spell(const fixed_function::AdvancedBlend& blend) {
+  const auto form = [](uint32_t is_premultiplied) { return is_premultiplied ? "premultiplied" : "straight"; };
+  return fmt::format("{},{},{}", form(blend.source_is_premultiplied), form(blend.destination_is_premultiplied),
+                     name_in(blend_overlap_table, blend.overlap));
+}
+
+std::string spell(const fixed_function::VertexAttribute& attribute) {
+  std::string text = fmt::format("{} binding={} offset={}{}", name_in(format_table, attribute.format),
+                                 attribute.binding, attribute.offset, attribute.per_instance ? " per_instance" : "");
+  if (attribute.divisor != 1) text += fmt::format(" divisor={}", attribute.divisor);
+  return text;
 }
 
 std::string spell_channels(VkColorComponentFlags mask) {
@@ -55,10 +69,9 @@ class FieldList {
 
   void add_graphics_state(const GraphicsState& state) {
     for (const fixed_function::VertexAttribute& attribute : state.vertex.attributes) {
-      add(fmt::format("attribute[{}]", attribute.location),
-          fmt::format("{} binding={} offset={}{}", name_in(format_table, attribute.format), attribute.binding,
-                      attribute.offset, attribute.per_instance ? " per_instance" : ""));
+      add(fmt::format("attribute[{}]", attribute.location), spell(attribute));
     }
+    if (state.vertex.is_dynamic) add_flag("dynamic_vertex_input", true);
     add_flag("points", state.draws_points);
     if (state.keeps_outputs) add_flag("keeps_outputs", true);
 
@@ -69,12 +82,15 @@ class FieldList {
       add(prefix + "write_mask", spell_channels(color.write_mask));
       add(prefix + "color_blend", spell(color.color));
       add(prefix + "alpha_blend", spell(color.alpha));
+      if (color.color.is_advanced()) add(prefix + "advanced_blend", spell(color.advanced));
     }
-    add("logic_op", name_in(logic_op_table, fragment.logic_op));
+    add("logic_op",
+        fragment.logic_op == fixed_function::dynamic_logic_op ? "dynamic" : name_in(logic_op_table, fragment.logic_op));
     add("samples", std::to_string(fragment.samples));
     add_flag("sample_shading", fragment.sample_shading);
     add_flag("alpha_to_coverage", fragment.alpha_to_coverage);
     add_flag("alpha_to_one", fragment.alpha_to_one);
+    if (fragment.smooth_lines) add_flag("smooth_lines", true);
   }
 
   std::vector<Field> fields;
