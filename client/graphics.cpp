@@ -196,7 +196,7 @@ Owned<VkPipeline> create_graphics_pipeline(const Device& device, std::span<const
   const auto add = [&](VkShaderStageFlagBits stage, std::span<const uint32_t> code, const char* entry_point) {
     stages.push_back(shaders.emplace_back(device, code, options.specializations).info(stage, entry_point));
   };
-  add(VK_SHADER_STAGE_VERTEX_BIT, vertex, options.vertex_entry_point);
+  if (!vertex.empty()) add(VK_SHADER_STAGE_VERTEX_BIT, vertex, options.vertex_entry_point);
   for (const MiddleStage& middle : options.middle_stages) add(middle.stage, middle.code, "main");
   if (!fragment.empty()) add(VK_SHADER_STAGE_FRAGMENT_BIT, fragment, options.fragment_entry_point);
   const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
