@@ -48,3 +48,7 @@ add_custom_command(
   VERBATIM)
 target_sources(scoria_pipeline PRIVATE ${enum_names})
 set_source_files_properties(cache/key_fields.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
+# Without a target of their own, these would wait for every library that this one links.
+add_custom_target(scoria_pipeline_generated DEPENDS ${build_id} ${operand_kinds} ${enum_names})
+add_dependencies(scoria_pipeline scoria_pipeline_generated)

@@ -1,0 +1,25 @@
+// Keeps the fuzz targets and their seeds working. scripts/fuzz is what fuzzes.
+#include <doctest/doctest.h>
+
+#include "tests/fuzz/seeds.h"
+
+namespace scoria::fuzz {
+namespace {
+
+TEST_CASE("each fuzz target accepts most of its seeds, takes half a seed, and refuses junk") {
+  const std::vector<std::byte> junk(64, std::byte{0xff});
+  for (const Target& target : seeded_targets(16)) {
+    INFO(std::string(target.name));
+    size_t accepted = 0;
+    for (const std::string& seed : target.seeds) {
+      const Input input = std::as_bytes(std::span(seed));
+      accepted += target.run(input);
+      target.run(input.first(input.size() / 2));
+    }
+    CHECK(accepted > target.seeds.size() / 2);
+    CHECK_FALSE(target.run(junk));
+  }
+}
+
+}  // namespace
+}  // namespace scoria::fuzz
