@@ -164,6 +164,7 @@ Features supported_features(const codegen::TargetInfo& target) {
   add_image_features(features);
   add_vertex_features(features);
   add_raster_features(features);
+  features.swapchainMaintenance1 = true;
   features.pipelineExecutableInfo = true;
   features.graphicsPipelineLibrary = true;
   features.globalPriorityQuery = true;

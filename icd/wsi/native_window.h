@@ -30,6 +30,8 @@ class Presenter {
   // If true, the queue calls `show`, which then must not throw, while the program may be calling the other members
   // about other images. If false, vkQueuePresentKHR does.
   virtual bool shows_from_queue() const { return true; }
+  // For the images shown from now on. vkQueuePresentKHR calls it.
+  virtual void set_mode(VkPresentModeKHR /*mode*/) {}
   // With no rectangles, all of the image has changed.
   virtual void show(uint32_t /*image*/, std::span<const VkRectLayerKHR> /*changed*/) {}
 
@@ -39,7 +41,7 @@ class Presenter {
 
   // Starts to find out whether the window still has the images' size.
   virtual void look_at_window() {}
-  // The latest answer, after waiting for a pending one until the deadline.
+  // The latest answer, after waiting for a pending one until the deadline. With a scaling, every size fits.
   virtual bool fits_window(Deadline /*deadline*/) { return true; }
 };
 

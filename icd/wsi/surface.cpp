@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "icd/api/failure.h"
+#include "icd/api/structures.h"
 #include "icd/instance/instance.h"
 
 namespace scoria::icd {
@@ -45,6 +46,30 @@ WindowState state_of(WindowSurface* surface) {
 VkExtent2D largest_extent(const PhysicalDevice& device, const WindowState& state) {
   const uint32_t side = device.core_properties().limits.maxImageDimension2D;
   return state.extent.value_or(VkExtent2D{side, side});
+}
+
+// A swapchain can change between all modes. The one that is asked about comes first, since a short list must hold it.
+void list_compatible_modes(const VkPhysicalDeviceSurfaceInfo2KHR& info, VkSurfacePresentModeCompatibilityEXT& list) {
+  std::array modes = present_modes;
+  if (const auto* asked =
+          find_extension<const VkSurfacePresentModeEXT>(info, VK_STRUCTURE_TYPE_SURFACE_PRESENT_MODE_EXT)) {
+    std::ranges::partition(modes, [&](VkPresentModeKHR mode) { return mode == asked->presentMode; });
+  }
+  OutArray(&list.presentModeCount, list.pPresentModes).assign(modes);
+}
+
+// An image is never stretched, since the driver copies no pixels.
+void describe_scaling(const PhysicalDevice& device, VkExtent2D largest_unscaled,
+                      VkSurfacePresentScalingCapabilitiesEXT& scaling) {
+  constexpr VkPresentGravityFlagsEXT gravities =
+      VK_PRESENT_GRAVITY_MIN_BIT_EXT | VK_PRESENT_GRAVITY_MAX_BIT_EXT | VK_PRESENT_GRAVITY_CENTERED_BIT_EXT;
+  const VkExtent2D largest = largest_extent(device, {});
+  scaling.supportedPresentScaling = VK_PRESENT_SCALING_ONE_TO_ONE_BIT_EXT;
+  scaling.supportedPresentGravityX = gravities;
+  scaling.supportedPresentGravityY = gravities;
+  scaling.minScaledImageExtent = {1, 1};
+  scaling.maxScaledImageExtent = {std::max(largest.width, largest_unscaled.width),
+                                  std::max(largest.height, largest_unscaled.height)};
 }
 
 }  // namespace
@@ -119,7 +144,27 @@ void api::get_physical_device_surface_capabilities(PhysicalDevice& device, Windo
 
 void api::get_physical_device_surface_capabilities2(PhysicalDevice& device, const VkPhysicalDeviceSurfaceInfo2KHR& info,
                                                     VkSurfaceCapabilities2KHR& capabilities) {
-  get_physical_device_surface_capabilities(device, unwrap(info.surface), capabilities.surfaceCapabilities);
+  VkSurfaceCapabilitiesKHR& core = capabilities.surfaceCapabilities;
+  if (info.surface) {
+    get_physical_device_surface_capabilities(device, unwrap(info.surface), core);
+  } else {  // As VK_GOOGLE_surfaceless_query has it.
+    core = {.minImageCount = UINT32_MAX,
+            .maxImageCount = UINT32_MAX,
+            .currentExtent = decided_by_swapchain,
+            .currentTransform = VK_SURFACE_TRANSFORM_INHERIT_BIT_KHR};
+  }
+  if (auto* protection = find_extension<VkSurfaceProtectedCapabilitiesKHR>(
+          capabilities, VK_STRUCTURE_TYPE_SURFACE_PROTECTED_CAPABILITIES_KHR)) {
+    protection->supportsProtected = VK_FALSE;
+  }
+  if (auto* modes = find_extension<VkSurfacePresentModeCompatibilityEXT>(
+          capabilities, VK_STRUCTURE_TYPE_SURFACE_PRESENT_MODE_COMPATIBILITY_EXT)) {
+    list_compatible_modes(info, *modes);
+  }
+  if (auto* scaling = find_extension<VkSurfacePresentScalingCapabilitiesEXT>(
+          capabilities, VK_STRUCTURE_TYPE_SURFACE_PRESENT_SCALING_CAPABILITIES_EXT)) {
+    describe_scaling(device, core.maxImageExtent, *scaling);
+  }
 }
 
 VkResult api::get_physical_device_surface_formats(PhysicalDevice&, WindowSurface*,
@@ -133,9 +178,10 @@ VkResult api::get_physical_device_surface_formats2(PhysicalDevice&, const VkPhys
                         [](VkSurfaceFormat2KHR& out, const VkSurfaceFormatKHR& format) { out.surfaceFormat = format; });
 }
 
-VkResult api::get_physical_device_surface_present_modes(PhysicalDevice&, WindowSurface*,
+// With no surface, Vulkan allows FIFO alone.
+VkResult api::get_physical_device_surface_present_modes(PhysicalDevice&, WindowSurface* surface,
                                                         OutArray<VkPresentModeKHR> modes) {
-  return modes.assign(present_modes);
+  return surface ? modes.assign(present_modes) : modes.assign(std::array{VK_PRESENT_MODE_FIFO_KHR});
 }
 
 VkResult api::get_physical_device_present_rectangles(PhysicalDevice& device, WindowSurface* surface,

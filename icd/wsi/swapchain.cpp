@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <chrono>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "icd/api/failure.h"
@@ -35,6 +36,19 @@ uint64_t nanoseconds_until(Deadline deadline) {
 
 // Of two results of presenting, the one that the command returns.
 VkResult worse(VkResult a, VkResult b) { return a == VK_SUCCESS || (a > 0 && b < 0) ? b : a; }
+
+// They follow the presentations in the queue, even those that failed. By then the window system has its own reference
+// to an image's memory.
+void signal_present_fences(Queue& queue, const VkPresentInfoKHR& info) {
+  const auto* fences =
+      find_extension<const VkSwapchainPresentFenceInfoEXT>(info, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_FENCE_INFO_EXT);
+  if (!fences) return;
+  engine::Batch batch;
+  for (VkFence fence : std::span(fences->pFences, fences->swapchainCount)) {
+    if (fence) batch.signals.push_back(unwrap(fence)->signaled());
+  }
+  queue.engine().submit(std::move(batch));
+}
 
 }  // namespace
 
@@ -144,11 +158,17 @@ VkResult Swapchain::acquire(uint64_t timeout_ns, Fence* fence, uint32_t& index) 
   return fits ? VK_SUCCESS : VK_SUBOPTIMAL_KHR;
 }
 
+void Swapchain::release(uint32_t index) {
+  if (!std::exchange(slot(index).acquired, false)) {
+    fail(ErrorKind::invalid_input, "image {} has not been acquired", index);
+  }
+}
+
 // The queue runs in order, and the semaphores' signals have been submitted. So to follow the queue is to wait for them.
 VkResult Swapchain::present(uint32_t index, std::span<const VkRectLayerKHR> changed) {
-  Slot& presented = slot(index);
-  if (!presented.acquired) fail(ErrorKind::invalid_input, "image {} is presented, but has not been acquired", index);
-  presented.acquired = false;
+  release(index);
+  Slot& presented = slots_[index];
+  const bool fits = presenter_->fits_window(engine::no_deadline);  // First, since the size decides where it goes.
   if (presenter_->shows_from_queue()) {
     queue_.submit({.signals = {{&shown_, presents_ + 1}}, .host_work = [this, index] { presenter_->show(index, {}); }});
     presented.present = ++presents_;
@@ -157,7 +177,7 @@ VkResult Swapchain::present(uint32_t index, std::span<const VkRectLayerKHR> chan
     shown_ = presented.present = ++presents_;
     presenter_->show(index, presents_ == 1 ? changed.first(0) : changed);
   }
-  return presenter_->fits_window(engine::no_deadline) ? VK_SUCCESS : VK_SUBOPTIMAL_KHR;
+  return fits ? VK_SUCCESS : VK_SUBOPTIMAL_KHR;
 }
 
 void api::create_swapchain(Device& device, const VkSwapchainCreateInfoKHR& info, const VkAllocationCallbacks* callbacks,
@@ -183,14 +203,22 @@ VkResult api::acquire_next_image2(Device&, const VkAcquireNextImageInfoKHR& info
   return unwrap(info.swapchain)->acquire(info.timeout, unwrap(info.fence), index);
 }
 
+void api::release_swapchain_images(Device&, const VkReleaseSwapchainImagesInfoEXT& info) {
+  for (const uint32_t index : std::span(info.pImageIndices, info.imageIndexCount))
+    unwrap(info.swapchain)->release(index);
+}
+
 VkResult api::queue_present(Queue& queue, const VkPresentInfoKHR& info) {
   const auto* regions = find_extension<const VkPresentRegionsKHR>(info, VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR);
+  const auto* modes =
+      find_extension<const VkSwapchainPresentModeInfoEXT>(info, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
   VkResult overall = VK_SUCCESS;
   for (uint32_t i = 0; i < info.swapchainCount; ++i) {
     std::span<const VkRectLayerKHR> changed;
     if (regions && regions->pRegions && regions->pRegions[i].pRectangles) {
       changed = {regions->pRegions[i].pRectangles, regions->pRegions[i].rectangleCount};
     }
+    if (modes) unwrap(info.pSwapchains[i])->set_present_mode(modes->pPresentModes[i]);
     VkResult result = VK_SUCCESS;
     try {
       result = unwrap(info.pSwapchains[i])->present(info.pImageIndices[i], changed);
@@ -200,6 +228,7 @@ VkResult api::queue_present(Queue& queue, const VkPresentInfoKHR& info) {
     if (info.pResults) info.pResults[i] = result;
     overall = worse(overall, result);
   }
+  signal_present_fences(queue, info);
   return overall;
 }
 

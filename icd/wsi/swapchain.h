@@ -27,6 +27,9 @@ class Swapchain : public Object {
   void bind(Image& image, uint32_t index);
 
   VkResult acquire(uint64_t timeout_ns, Fence* fence, uint32_t& index);
+  // Takes back an image that has been acquired.
+  void release(uint32_t index);
+  void set_present_mode(VkPresentModeKHR mode) { presenter_->set_mode(mode); }
   VkResult present(uint32_t index, std::span<const VkRectLayerKHR> changed);
 
  private:

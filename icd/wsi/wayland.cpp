@@ -92,7 +92,7 @@ class WaylandPresenter : public Presenter {
         shm_(bind_shm()),
         format_(info.compositeAlpha == VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR ? WL_SHM_FORMAT_ARGB8888
                                                                                  : WL_SHM_FORMAT_XRGB8888),
-        is_paced_(info.presentMode == VK_PRESENT_MODE_FIFO_KHR) {}
+        mode_(info.presentMode) {}
 
   void add_image(const fixed_function::Surface& pixels, int file, size_t file_size) override {
     static constexpr wl_buffer_listener listener = {
@@ -109,8 +109,11 @@ class WaylandPresenter : public Presenter {
   // Vulkan has the commit made within vkQueuePresentKHR, so that a program can order its own requests round it.
   bool shows_from_queue() const override { return false; }
 
+  void set_mode(VkPresentModeKHR mode) override { mode_ = mode; }
+
   void show(uint32_t image, std::span<const VkRectLayerKHR> changed) override {
-    if (is_paced_) wait_for_next_frame();
+    wait_for_frame();  // In any mode, an image that was presented as FIFO is not replaced before it is shown.
+    mode_ == VK_PRESENT_MODE_FIFO_KHR ? ask_for_frame() : frame_.reset();
     send(surface_, WL_SURFACE_ATTACH, buffers_[image].proxy.get(), 0, 0);
     if (changed.empty() || wayland().wl_proxy_get_version(surface_.get()) < WL_SURFACE_DAMAGE_BUFFER_SINCE_VERSION) {
       send(surface_, WL_SURFACE_DAMAGE, 0, 0, INT32_MAX, INT32_MAX);
@@ -159,14 +162,18 @@ class WaylandPresenter : public Presenter {
                 nullptr);
   }
 
-  // Waits until the compositor has used the last commit, and asks to be told of the next.
-  void wait_for_next_frame() {
-    static constexpr wl_callback_listener listener = {
-        .done = [](void* frame, wl_callback*, uint32_t) { static_cast<Proxy*>(frame)->reset(); }};
+  // Waits until the compositor has used the last commit, if it was asked to tell.
+  void wait_for_frame() {
     const Deadline deadline = engine::Clock::now() + longest_frame;
     while (frame_) {
-      if (!dispatch(deadline)) return;  // The request stands, so a hidden window does not pile them up.
+      if (!dispatch(deadline)) return;
     }
+  }
+
+  void ask_for_frame() {
+    static constexpr wl_callback_listener listener = {
+        .done = [](void* frame, wl_callback*, uint32_t) { static_cast<Proxy*>(frame)->reset(); }};
+    if (frame_) return;  // The request stands, so a hidden window does not pile them up.
     frame_ = make(surface_, WL_SURFACE_FRAME, wayland().wl_callback_interface, wayland().wl_proxy_destroy, nullptr);
     listen(frame_, listener, &frame_);
   }
@@ -194,7 +201,7 @@ class WaylandPresenter : public Presenter {
   Proxy surface_;
   Proxy shm_;
   uint32_t format_;
-  bool is_paced_;
+  VkPresentModeKHR mode_;
   std::deque<Buffer> buffers_;
   Proxy frame_ = {nullptr, nullptr};
 };

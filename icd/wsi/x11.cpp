@@ -6,12 +6,14 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <optional>
 #include <vector>
 
 #include "icd/api/failure.h"
+#include "icd/api/structures.h"
 #include "icd/instance/instance.h"
 #include "icd/wsi/surface.h"
 #include "icd/wsi/x11_libraries.h"
@@ -83,19 +85,33 @@ bool can_share_memory(xcb_connection_t* connection) {
   return extension && extension->present && address.ss_family == AF_UNIX;
 }
 
+// Where an image starts in a window, along one axis.
+int16_t place(VkPresentGravityFlagsEXT gravity, int image_size, int window_size) {
+  const int spare = window_size - image_size;
+  if (gravity == VK_PRESENT_GRAVITY_CENTERED_BIT_EXT) return static_cast<int16_t>(spare / 2);
+  return static_cast<int16_t>(gravity == VK_PRESENT_GRAVITY_MAX_BIT_EXT ? spare : 0);
+}
+
+VkSwapchainPresentScalingCreateInfoEXT scaling_of(const VkSwapchainCreateInfoKHR& info) {
+  const auto* scaling = find_extension<const VkSwapchainPresentScalingCreateInfoEXT>(
+      info, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_SCALING_CREATE_INFO_EXT);
+  return scaling ? *scaling : VkSwapchainPresentScalingCreateInfoEXT{};
+}
+
 class X11Presenter : public Presenter {
  public:
-  X11Presenter(xcb_connection_t* connection, xcb_window_t window, uint8_t depth, VkExtent2D extent)
+  X11Presenter(xcb_connection_t* connection, xcb_window_t window, const xcb_get_geometry_reply_t& geometry,
+               const VkSwapchainCreateInfoKHR& info)
       : connection_(connection),
         window_(window),
         context_(xcb().xcb_generate_id(connection)),
-        depth_(depth),
-        area_{0, 0, static_cast<uint16_t>(extent.width), static_cast<uint16_t>(extent.height)},
+        depth_(geometry.depth),
+        area_{0, 0, static_cast<uint16_t>(info.imageExtent.width), static_cast<uint16_t>(info.imageExtent.height)},
+        scaling_(scaling_of(info)),
         shares_memory_(can_share_memory(connection)) {
     const uint32_t exposures = 0;
     forget(xcb().xcb_create_gc_checked(connection, context_, window, XCB_GC_GRAPHICS_EXPOSURES, &exposures));
-    // PutImage sends whole rows, and this hides their padding.
-    forget(xcb().xcb_set_clip_rectangles_checked(connection, XCB_CLIP_ORDERING_UNSORTED, context_, 0, 0, 1, &area_));
+    note_size(geometry);
   }
 
   X11Presenter(const X11Presenter&) = delete;
@@ -126,12 +142,13 @@ class X11Presenter : public Presenter {
   void show(uint32_t image, std::span<const VkRectLayerKHR> /*changed*/) override {
     Picture& picture = pictures_[image];
     const auto padded_width = static_cast<uint16_t>(picture.pixels.row_pitch / 4);
+    const xcb_point_t corner = corner_;
     if (picture.segment) {
       forget(library<XcbShm>().xcb_shm_put_image_checked(connection_, window_, context_, padded_width, area_.height, 0,
-                                                         0, area_.width, area_.height, 0, 0, depth_,
+                                                         0, area_.width, area_.height, corner.x, corner.y, depth_,
                                                          XCB_IMAGE_FORMAT_Z_PIXMAP, 0, picture.segment, 0));
     } else {
-      send_rows(picture.pixels, padded_width);
+      send_rows(picture.pixels, padded_width, corner);
     }
     ask_geometry(picture.receipt);
   }
@@ -167,6 +184,12 @@ class X11Presenter : public Presenter {
     xcb().xcb_flush(connection_);
   }
 
+  void note_size(const xcb_get_geometry_reply_t& window) {
+    fits_ = scaling_.scalingBehavior != 0 || (window.width == area_.width && window.height == area_.height);
+    corner_ = {place(scaling_.presentGravityX, area_.width, window.width),
+               place(scaling_.presentGravityY, area_.height, window.height)};
+  }
+
   // Returns false at the deadline.
   bool settle(Pending& request, Deadline deadline) {
     if (!request) return true;
@@ -175,7 +198,7 @@ class X11Presenter : public Presenter {
     const xcb_get_geometry_reply_t* geometry = received->get();
     is_lost_ |= !geometry;
     if (geometry && (!latest_ || static_cast<int>(*request - *latest_) > 0)) {
-      fits_ = geometry->width == area_.width && geometry->height == area_.height;
+      note_size(*geometry);
       latest_ = request;
     }
     request.reset();
@@ -183,14 +206,18 @@ class X11Presenter : public Presenter {
   }
 
   // In as few requests as the server's limit on their length allows.
-  void send_rows(const fixed_function::Surface& pixels, uint16_t padded_width) const {
+  void send_rows(const fixed_function::Surface& pixels, uint16_t padded_width, xcb_point_t corner) const {
+    // PutImage sends whole rows, and this hides their padding.
+    forget(xcb().xcb_set_clip_rectangles_checked(connection_, XCB_CLIP_ORDERING_UNSORTED, context_, corner.x, corner.y,
+                                                 1, &area_));
     const size_t limit = size_t{4} * xcb().xcb_get_maximum_request_length(connection_);
     const size_t header = sizeof(xcb_put_image_request_t) + 4;
     const size_t band = std::max<size_t>((std::max(limit, header) - header) / pixels.row_pitch, 1);
     for (size_t y = 0; y < pixels.height; y += band) {
       const auto rows = static_cast<uint16_t>(std::min(band, pixels.height - y));
       forget(xcb().xcb_put_image_checked(connection_, XCB_IMAGE_FORMAT_Z_PIXMAP, window_, context_, padded_width, rows,
-                                         0, static_cast<int16_t>(y), 0, depth_, rows * pixels.row_pitch,
+                                         corner.x, static_cast<int16_t>(corner.y + y), 0, depth_,
+                                         rows * pixels.row_pitch,
                                          reinterpret_cast<const uint8_t*>(pixels.address + y * pixels.row_pitch)));
     }
   }
@@ -200,6 +227,8 @@ class X11Presenter : public Presenter {
   xcb_gcontext_t context_;
   uint8_t depth_;
   xcb_rectangle_t area_;
+  VkSwapchainPresentScalingCreateInfoEXT scaling_;
+  std::atomic<xcb_point_t> corner_;  // Of the image in the window, as large as that was last known to be.
   bool shares_memory_;
   std::vector<Picture> pictures_;
   Pending look_;
@@ -227,7 +256,7 @@ class X11Window : public NativeWindow {
 
   std::unique_ptr<Presenter> make_presenter(const VkSwapchainCreateInfoKHR& info) const override {
     if (!can_present()) fail(VK_ERROR_INITIALIZATION_FAILED, "the X window must have 8 bits of each colour");
-    return std::make_unique<X11Presenter>(connection_, window_, geometry().depth, info.imageExtent);
+    return std::make_unique<X11Presenter>(connection_, window_, geometry(), info);
   }
 
  private:
