@@ -12,6 +12,7 @@
 #include "engine/counter.h"
 #include "engine/query.h"
 #include "engine/raster/draw.h"
+#include "engine/tallies.h"
 #include "engine/transfer/commands.h"
 #include "support/arena.h"
 
@@ -46,15 +47,15 @@ struct Wait {
 };
 
 struct WriteTimestamp {
-  Query* query = nullptr;
+  Queries queries;
 };
 
 struct ResetQueries {
-  std::span<Query> queries;
+  Queries queries;
 };
 
 struct CopyQueryResults {
-  std::span<const Query> queries;
+  Queries queries;
   std::byte* destination = nullptr;
   QueryResultLayout layout;
 };
@@ -73,12 +74,32 @@ struct BeginRendering {
 // Draws and clears are gathered, and run when a command of another kind comes. This one does nothing else.
 struct FinishDraws {};
 
-// The samples that pass are counted between the two.
-struct BeginOcclusion {};
+// No tally is in two queries that are active at once.
+struct BeginQuery {
+  TallySet tallies = 0;
+};
 
-// The first query gets the count. With a view mask there is one for each view, and the others get 0.
-struct EndOcclusion {
-  std::span<Query> queries;
+// The first query gets the counts. With a view mask there is one for each view, and the others get 0.
+struct EndQuery {
+  TallySet tallies = 0;
+  Queries queries;
+};
+
+// If the word is 0 now, or with `is_inverted` if it is not, draws, dispatches and conditional clears are skipped.
+struct BeginCondition {
+  const std::byte* word = nullptr;
+  bool is_inverted = false;
+};
+
+struct EndCondition {};
+
+struct BeginFeedback {
+  const FeedbackBuffers* buffers = nullptr;
+  const FeedbackCounters* counters = nullptr;
+};
+
+struct EndFeedback {
+  const FeedbackCounters* counters = nullptr;
 };
 
 }  // namespace command
@@ -88,7 +109,8 @@ using Command =
                  command::WriteTimestamp, command::ResetQueries, command::CopyQueryResults,
                  command::Transfer<CopySurface>, command::Transfer<ClearSurface>, command::Transfer<ResolveSurface>,
                  command::Transfer<BlitSurface>, command::BeginRendering, Draw, ClearAttachment, command::FinishDraws,
-                 command::BeginOcclusion, command::EndOcclusion>;
+                 command::BeginQuery, command::EndQuery, command::BeginCondition, command::EndCondition,
+                 command::BeginFeedback, command::EndFeedback>;
 
 class CommandList {
  public:

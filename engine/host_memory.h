@@ -23,4 +23,18 @@ class HostMemory {
   size_t size_ = 0;
 };
 
+// Memory for one use after another, which grows to the largest.
+class Scratch {
+ public:
+  // Its contents are arbitrary, and it is good until the next call.
+  template <typename T>
+  T* take(size_t count) {
+    if (memory_.size() < count * sizeof(T)) memory_ = HostMemory(count * sizeof(T));
+    return reinterpret_cast<T*>(memory_.data());
+  }
+
+ private:
+  HostMemory memory_;
+};
+
 }  // namespace scoria::engine

@@ -20,15 +20,12 @@ namespace scoria::engine {
 class Worker {
  public:
   // Its contents are arbitrary.
-  std::byte* scratch(size_t size) {
-    if (scratch_.size() < size) scratch_ = HostMemory(size);
-    return scratch_.data();
-  }
+  std::byte* scratch(size_t size) { return scratch_.take<std::byte>(size); }
 
   unsigned number = 0;  // Below the pool's thread count.
 
  private:
-  HostMemory scratch_;
+  Scratch scratch_;
 };
 
 struct ItemRange {

@@ -38,9 +38,9 @@ class Binner {
 
   void add_all(const ShadedPrimitives& shaded) {
     const size_t rows = setup_.interface().vertex_rows;
-    const uint32_t corners = topologies[setup_.state().topology].corners;
+    const uint32_t corners = shaded.corners;
     const bool fills = corners == 3 && setup_.state().polygon_mode == VK_POLYGON_MODE_FILL;
-    for (const auto& [numbers, id] : shaded.primitives) {
+    for (const auto& [numbers, continues_strip, id] : shaded.primitives) {
       const Row* first = shaded.vertices;
       const Source source = {{first + numbers[0] * rows, first + numbers[1] * rows, first + numbers[2] * rows}, id};
       if (!fills || !add_whole_triangle(source)) add_outlines(source, corners);

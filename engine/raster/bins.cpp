@@ -4,7 +4,6 @@
 
 #include "engine/raster/clipper.h"
 #include "engine/raster/splitter.h"
-#include "ir/io.h"
 #include "support/bits.h"
 
 namespace scoria::engine {
@@ -13,19 +12,16 @@ namespace {
 // About what a core's share of the last cache holds. More saves passes over the tiles, but is read back from memory.
 constexpr size_t budget_per_thread = 1 << 20;
 
-// A clipped triangle becomes at most one outline for each of its corners. Pages that are never touched cost nothing.
+// For the job that each thread may still finish. Pages that are never touched cost nothing.
+constexpr size_t reserve_per_thread = 4 << 20;
+
+// A clipped triangle becomes at most one outline for each of its corners.
 constexpr size_t most_outlines = max_job_primitives * Polygon::max_corners;
-constexpr size_t most_tile_lines = max_framebuffer_side / tile_width + max_framebuffer_side / tile_height;
-constexpr size_t most_vertex_rows = ir::max_locations + 8;
-constexpr size_t largest_job = max_job_vertices * most_vertex_rows * sizeof(fixed_function::Row) +
-                               most_outlines * (sizeof(BinnedPrimitive) + sizeof(Outline) + most_tile_lines / 8) +
-                               max_job_primitives * (sizeof(DrawSetup) + sizeof(BinnedClear) + HostMemory::alignment);
 static_assert(most_outlines < BinnedPrimitive::no_outline);
 
 template <typename T>
 const T* move_to(BinMemory& memory, std::vector<T>& items) {
-  T* copy = memory.allocate<T>(items.size());
-  std::uninitialized_copy(items.begin(), items.end(), copy);
+  const T* copy = memory.copy<T>(items).data();
   items.clear();
   return copy;
 }
@@ -49,10 +45,19 @@ Box tiles_of(std::span<const BinnedPrimitive> primitives) {
 }  // namespace
 
 BinMemory::BinMemory(unsigned threads)
-    : budget_(threads * budget_per_thread), memory_(budget_ + threads * largest_job) {}
+    : budget_(threads * budget_per_thread), memory_(budget_ + threads * reserve_per_thread) {}
+
+void BinMemory::clear() {
+  used_ = 0;
+  overflow_.clear();
+}
 
 void* BinMemory::allocate_bytes(size_t size) {
-  return size == 0 ? nullptr : memory_.data() + used_.fetch_add(align_up(size, HostMemory::alignment));
+  if (size == 0) return nullptr;
+  const size_t start = used_.fetch_add(align_up(size, HostMemory::alignment));
+  if (start + size <= memory_.size()) return memory_.data() + start;
+  const std::lock_guard lock(mutex_);
+  return overflow_.emplace_back(size).data();
 }
 
 Bin OpenBin::close(BinMemory& memory) {

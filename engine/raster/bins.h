@@ -6,6 +6,8 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -20,11 +22,17 @@ class BinMemory {
   explicit BinMemory(unsigned threads);
 
   bool is_full() const { return used_.load(std::memory_order_relaxed) >= budget_; }
-  void clear() { used_ = 0; }
+  void clear();
 
   template <typename T>
   T* allocate(size_t count) {
     return static_cast<T*>(allocate_bytes(count * sizeof(T)));
+  }
+  template <typename T>
+  std::span<const T> copy(std::span<const T> items) {
+    T* copies = allocate<T>(items.size());
+    std::uninitialized_copy(items.begin(), items.end(), copies);
+    return {copies, items.size()};
   }
 
  private:
@@ -33,6 +41,8 @@ class BinMemory {
   size_t budget_;
   HostMemory memory_;
   std::atomic<size_t> used_ = 0;
+  std::mutex mutex_;
+  std::vector<HostMemory> overflow_;  // For the rare job that is larger than was reserved for it.
 };
 
 struct Corner {

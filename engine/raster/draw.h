@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "codegen/executable.h"
@@ -33,6 +34,10 @@ struct RenderTarget {
 
 struct GraphicsCode {
   const codegen::Executable* vertex = nullptr;
+  // Each of these three is null unless the interface has its stage.
+  const codegen::Executable* control = nullptr;
+  const codegen::Executable* evaluation = nullptr;
+  const codegen::Executable* geometry = nullptr;
   const codegen::Executable* fragment = nullptr;  // Null if fragments are only tested.
   fixed_function::StageInterface interface;
 };
@@ -83,6 +88,10 @@ struct VertexInput;
 struct RasterState {
   VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
   bool primitive_restart = false;
+  bool provokes_last = false;  // The provoking vertex still comes first in a primitive, so a line starts with its end.
+  bool domain_starts_below = false;  // The origin of the tessellation domain is at its lower left.
+  uint8_t patch_corners = 0;
+  uint8_t rasterized_stream = 0;
   bool discards_primitives = false;
   bool clamps_depth = false;         // To the viewport's range.
   bool clips_depth = true;           // To the near and far planes.
@@ -139,7 +148,15 @@ struct IndirectDraws {
   const std::byte* count = nullptr;  // If set, a word that limits `max_count`.
   uint32_t max_count = 0;
   uint32_t stride = 0;
+  // If set, the one command is a transform feedback counter, which gives only the count: a vertex for each stride past
+  // this many bytes.
+  std::optional<uint32_t> counter_offset = {};
 };
+
+// Null where there is none. No buffer is as long as 4 GiB, and a counter is a word that holds an offset into its
+// buffer.
+using FeedbackBuffers = std::array<std::span<std::byte>, ir::max_capture_buffers>;
+using FeedbackCounters = std::array<std::byte*, ir::max_capture_buffers>;
 
 // What it points to lasts as long as its command list, and draws share what has not changed between them.
 struct Draw {
@@ -156,7 +173,8 @@ struct Draw {
 struct ClearAttachment {
   uint32_t attachment = 0;  // An index into RenderTarget::attachments.
   VkClearValue value = {};
-  VkClearRect rect = {};  // With a view mask, its layers are ignored.
+  VkClearRect rect = {};        // With a view mask, its layers are ignored.
+  bool is_conditional = false;  // Conditional rendering does not apply to a load operation.
 };
 
 }  // namespace scoria::engine

@@ -1,22 +1,20 @@
 // Runs draws and clears in rounds of two phases, each on all threads: jobs of primitives are shaded and binned until
 // the bins' memory is full, and then each tile draws what they left for it, in order.
+//
+// Tessellated draws have a phase before those, in which jobs make patches until the memory for them is full.
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/command_list.h"
-#include "engine/raster/bins.h"
+#include "engine/raster/assembly/job_output.h"
+#include "engine/raster/assembly/patches.h"
 
 namespace scoria::engine {
-
-class Routines;
-class Splitter;
-class Worker;
-class WorkerPool;
 
 // The calling thread must be in the default floating-point state.
 class Rasterizer {
@@ -29,30 +27,38 @@ class Rasterizer {
   }
 
   void set_target(const RenderTarget& target) { target_ = &target; }
-  // Returns when all are done.
-  void run(std::span<const Command> commands);
-
-  void start_counting();
-  // Returns the number of samples that have passed since.
-  uint64_t stop_counting();
+  // Returns when all are done. `feedback` is null unless it is active.
+  void run(std::span<const Command> commands, Tallies& tallies, Feedback* feedback);
 
  private:
   struct Thread;
 
   Thread& thread_of(const Worker& worker);
-  bool bin_next_job(Splitter& splitter, Worker& worker);
+  template <typename Source, typename Result, typename Job>
+  void run_jobs(Source& source, const BinMemory& memory, std::vector<Result>& results, const Job& job);
+  template <typename Source>
+  void bin_all(Source& source);
+  void bin(std::span<const Piece> pieces, Thread& thread, Worker& worker);
+  void bin(std::span<const PatchPiece> pieces, Thread& thread, Worker& worker);
+  void tessellate_all(Splitter& splitter);
+  void finish_round();
   void render_tiles();
 
   Routines& routines_;
   WorkerPool& workers_;
-  BinMemory memory_;
   std::vector<std::unique_ptr<Thread>> threads_;
   const RenderTarget* target_ = nullptr;
-  bool counts_samples_ = false;
-  std::atomic<uint64_t> passed_samples_ = 0;
+  Tallies* tallies_ = nullptr;
+  Feedback* feedback_ = nullptr;
 
-  std::mutex mutex_;  // Guards the splitter and the list of bins.
+  std::mutex mutex_;  // Guards the source of jobs, and the list of their results.
+  std::optional<BinMemory> patch_memory_;
+  std::vector<std::span<const Patch>> patches_;
+  BinMemory memory_;
+  std::vector<JobResult> jobs_;
+  // Those of all the round's jobs.
   std::vector<Bin> bins_;
+  std::vector<Capture> captures_;
 };
 
 }  // namespace scoria::engine

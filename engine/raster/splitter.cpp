@@ -20,6 +20,11 @@ T read(const std::byte* from) {
 DrawRange read_range(const Draw& draw, uint32_t number) {
   if (!draw.indirect) return draw.range;
   const std::byte* from = draw.indirect->commands + size_t{number} * draw.indirect->stride;
+  if (const std::optional<uint32_t>& offset = draw.indirect->counter_offset) {
+    DrawRange range = draw.range;
+    range.count = (std::max(read<uint32_t>(from), *offset) - *offset) / draw.indirect->stride;
+    return range;
+  }
   if (draw.indices.index_bytes == 0) {
     const auto [count, instances, first, first_instance] = read<VkDrawIndirectCommand>(from);
     return {count, instances, first, 0, first_instance};
@@ -42,7 +47,40 @@ uint64_t find_restart(std::span<const std::byte> bytes, uint64_t first, uint64_t
   return end;
 }
 
+// A function that amplifies gets fewer primitives in a job, but still enough to fill a vector.
+uint32_t cost_of_output(uint32_t output, uint32_t output_of_job) {
+  constexpr uint32_t fewest_primitives = 8;
+  return std::clamp(divide_up(job_room * output, output_of_job), least_cost, job_room / fewest_primitives);
+}
+
+uint32_t input_cost(const fixed_function::StageInterface& interface) {
+  constexpr uint32_t patch_rows_of_job = 16384;
+  return interface.tessellation.is_present() ? cost_of_output(interface.tessellation.patch_rows, patch_rows_of_job)
+                                             : primitive_cost(interface.geometry);
+}
+
+Topology input_topology(const Draw& draw) {
+  const RasterState& state = *draw.state;
+  const fixed_function::StageInterface& interface = draw.code->interface;
+  if (interface.tessellation.is_present()) {
+    if (state.patch_corners == 0) fail(ErrorKind::invalid_input, "the number of patch control points was never set");
+    return Topology::of_patches(state.patch_corners);
+  }
+  if (state.topology >= std::size(topologies)) fail(ErrorKind::invalid_input, "patches need tessellation shaders");
+  const Topology topology = topology_of(state.topology, state.provokes_last);
+  if (interface.geometry.is_present() && interface.geometry.input_corners != topology.span) {
+    fail(ErrorKind::invalid_input, "the geometry shader takes {} vertices, but the topology's primitives have {}",
+         interface.geometry.input_corners, topology.span);
+  }
+  return topology;
+}
+
 }  // namespace
+
+uint32_t primitive_cost(const fixed_function::GeometryInterface& geometry) {
+  constexpr uint32_t emitted_vertices_of_job = 8192;
+  return cost_of_output(geometry.invocations * geometry.max_vertices, emitted_vertices_of_job);
+}
 
 Splitter::Splitter(std::span<const Command> commands, uint32_t view_mask)
     : commands_(commands), view_mask_(view_mask == 0 ? 1 : view_mask) {
@@ -51,11 +89,12 @@ Splitter::Splitter(std::span<const Command> commands, uint32_t view_mask)
 
 void Splitter::take(std::vector<Piece>& pieces) {
   pieces.clear();
+  has_begun_ = true;
   next_.starts_call = true;
-  for (int32_t room = 3 * max_job_primitives; room > 0 && !is_done();) {
-    const uint32_t cost = std::max<uint32_t>(topology_->step, 3);
-    const uint32_t count = next_.primitive_count = std::min(left_, divide_up<uint32_t>(room, cost));
-    room -= count * cost + topology_->span + (next_.starts_call ? fixed_function::step_lanes : 0);
+  for (int32_t room = job_room; room > 0 && !is_done();) {
+    const uint32_t count = next_.primitive_count = std::min(left_, divide_up<uint32_t>(room, cost_));
+    room -= count * cost_ + next_.topology.span + (next_.starts_call ? fixed_function::step_lanes : 0);
+    next_.ends_strip = count == left_;
     pieces.push_back(next_);
     next_.starts_call = false;
     next_.first_primitive += count;
@@ -85,7 +124,7 @@ bool Splitter::next_strip() {
   next_.strip_start = next_strip_start_;
   next_.first_primitive = 0;
   next_strip_start_ += end - first + 1;
-  left_ = topology_->primitives(end - first);
+  left_ = next_.topology.primitives(end - first);
   return true;
 }
 
@@ -111,7 +150,7 @@ bool Splitter::next_range() {
   next_.draw_index = ranges_begun_++;
   next_.range = draw_ ? read_range(*draw_, next_.draw_index) : DrawRange{.count = 1, .instance_count = 1};
   next_strip_start_ = UINT64_MAX;
-  views_left_ = topology_->primitives(next_.range.count) == 0 ? 0 : view_mask_;
+  views_left_ = next_.topology.primitives(next_.range.count) == 0 ? 0 : view_mask_;
   return true;
 }
 
@@ -121,9 +160,8 @@ bool Splitter::next_command() {
   next_.command = commands_.data();
   commands_ = commands_.subspan(1);
   draw_ = std::get_if<Draw>(next_.command);
-  const size_t topology = draw_ ? draw_->state->topology : VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
-  if (topology >= std::size(topologies)) fail(ErrorKind::unsupported, "patches need tessellation, which is missing");
-  topology_ = &topologies[topology];
+  next_.topology = draw_ ? input_topology(*draw_) : topologies[VK_PRIMITIVE_TOPOLOGY_POINT_LIST];
+  cost_ = draw_ ? std::max<uint32_t>(next_.topology.step, input_cost(draw_->code->interface)) : least_cost;
   ranges_begun_ = 0;
   range_count_ = draw_ ? count_ranges(*draw_) : 1;
   return true;

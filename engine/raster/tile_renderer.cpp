@@ -76,9 +76,9 @@ class TileRenderer::Tile {
     if (draw_ && draw_->code->interface.sees_subgroup) shade();
   }
 
-  uint64_t finish() {
+  void finish() {
     shade();
-    return passed_;
+    job_.tallies[Tally::samples_passed] += passed_;
   }
 
  private:
@@ -129,7 +129,8 @@ class TileRenderer::Tile {
     late_ = DepthStencil(job_.target, state, layer);
     early_ = {state.samples, state.sample_mask, late_};
     if (tests_late) early_.tests = setup.interface().may_reject_early ? late_.rehearsal() : DepthStencil();
-    counts_early_ = job_.counts_samples && !tests_late;
+    const bool counts_samples = job_.tallies.wants(Tally::samples_passed);
+    counts_early_ = counts_samples && !tests_late;
 
     for (size_t i = 0; i < call_.targets.size(); ++i) {
       const fixed_function::Surface& surface = job_.target.attachments[i];
@@ -138,18 +139,29 @@ class TileRenderer::Tile {
     }
     call_.blend_constants = {state.blend_constants};
     call_.view_index = setup.view;
-    call_.late_tests = !late_.is_idle() || job_.counts_samples ? run_late_tests : nullptr;
+    call_.late_tests = !late_.is_idle() || counts_samples ? run_late_tests : nullptr;
     call_.tests = this;
   }
 
   void shade() {
     if (buffers_.list.is_empty()) return;
     const std::span<const Quad> quads = buffers_.list.take();
+    if (job_.tallies.wants(Tally::fragment_invocations)) count_invocations(quads);
     call_.quads = quads.data();
     call_.quads_end = quads.data() + quads.size();
     const codegen::Executable& function = *draw_->code->fragment;
     function.call(draw_->resources, &call_, worker_.scratch(function.scratch_size()));
     free_rows_ = buffers_.primitives.data();
+  }
+
+  // Helper invocations are not counted.
+  void count_invocations(std::span<const Quad> quads) const {
+    const bool per_sample = draw_->code->interface.runs_per_sample != 0;
+    for (const Quad& quad : quads) {
+      const uint32_t halves = quad.coverage | quad.coverage >> 8;
+      job_.tallies[Tally::fragment_invocations] +=
+          std::popcount(per_sample ? quad.coverage : (halves | halves >> 4) & 0xf);
+    }
   }
 
   // FragmentCall::late_tests. Two quads of a primitive that lie side by side are tested as one block.
@@ -219,7 +231,7 @@ class TileRenderer::Tile {
   FragmentCall call_;
 };
 
-uint64_t TileRenderer::render(const Job& job, int32_t tile_x, int32_t tile_y, Worker& worker) {
+void TileRenderer::render(const Job& job, int32_t tile_x, int32_t tile_y, Worker& worker) {
   Tile tile(job, tile_x, tile_y, *buffers_, worker);
   for (const Bin& bin : job.bins) {
     if (!bin.tiles.contains(tile_x, tile_y)) continue;
@@ -230,7 +242,7 @@ uint64_t TileRenderer::render(const Job& job, int32_t tile_x, int32_t tile_y, Wo
     }
     tile.end_job();
   }
-  return tile.finish();
+  tile.finish();
 }
 
 }  // namespace scoria::engine

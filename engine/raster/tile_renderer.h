@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/raster/bins.h"
+#include "engine/tallies.h"
 #include "engine/worker_pool.h"
 
 namespace scoria::engine {
@@ -18,10 +19,9 @@ class TileRenderer {
   struct Job {
     const RenderTarget& target;
     std::span<const Bin> bins;
-    bool counts_samples;
+    Tallies& tallies;
   };
-  // Returns the number of samples that passed, if it is to count them.
-  uint64_t render(const Job& job, int32_t tile_x, int32_t tile_y, Worker& worker);
+  void render(const Job& job, int32_t tile_x, int32_t tile_y, Worker& worker);
 
  private:
   class Tile;

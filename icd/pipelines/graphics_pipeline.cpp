@@ -41,10 +41,27 @@ fixed_function::VertexState read_vertex_input(const VkPipelineVertexInputStateCr
   return vertex;
 }
 
-void read_input_assembly(const VkPipelineInputAssemblyStateCreateInfo& info, DrawState& state) {
-  if (info.topology == VK_PRIMITIVE_TOPOLOGY_PATCH_LIST) fail_missing("tessellation");
+void read_assembly(const VkPipelineInputAssemblyStateCreateInfo& info,
+                   const VkPipelineRasterizationStateCreateInfo& rasterization, DrawState& state) {
   state.topology = info.topology;
   state.primitive_restart = info.primitiveRestartEnable;
+  if (const auto* provoking = find_extension<const VkPipelineRasterizationProvokingVertexStateCreateInfoEXT>(
+          rasterization, VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT)) {
+    state.provokes_last = provoking->provokingVertexMode == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT;
+  }
+  if (const auto* stream = find_extension<const VkPipelineRasterizationStateStreamCreateInfoEXT>(
+          rasterization, VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_STREAM_CREATE_INFO_EXT)) {
+    state.rasterized_stream = std::min(stream->rasterizationStream, ir::max_streams);
+  }
+}
+
+void read_tessellation(const VkPipelineTessellationStateCreateInfo& info, const DynamicStates& dynamic,
+                       DrawState& state) {
+  if (!dynamic.has(VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT)) state.set_patch_corners(info.patchControlPoints);
+  if (const auto* domain = find_extension<const VkPipelineTessellationDomainOriginStateCreateInfo>(
+          info, VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_DOMAIN_ORIGIN_STATE_CREATE_INFO)) {
+    state.domain_starts_below = domain->domainOrigin == VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT;
+  }
 }
 
 void read_rasterization(const VkPipelineRasterizationStateCreateInfo& info, DrawState& state) {
@@ -143,8 +160,9 @@ GraphicsDescription describe(const GraphicsInfo& info) {
 
   description.compiled.vertex =
       read_vertex_input(required(info.pVertexInputState, "pVertexInputState"), state->strides);
-  read_input_assembly(required(info.pInputAssemblyState, "pInputAssemblyState"), fixed);
   read_rasterization(required(info.pRasterizationState, "pRasterizationState"), fixed);
+  read_assembly(required(info.pInputAssemblyState, "pInputAssemblyState"), *info.pRasterizationState, fixed);
+  if (info.pTessellationState) read_tessellation(*info.pTessellationState, dynamic, fixed);
   // A dynamic topology stays in the class of the static one.
   description.compiled.draws_points =
       fixed.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST || fixed.polygon_mode == VK_POLYGON_MODE_POINT;

@@ -33,13 +33,22 @@ std::vector<Pipeline::Stage> load(Device& device, const pipeline::GraphicsState&
   return stages;
 }
 
+uint32_t workgroup_invocations(const pipeline::Code& code) {
+  if (!code.is_compute()) return 0;
+  const auto& [x, y, z] = code.stages[0].binary.workgroup_size;
+  return x * y * z;
+}
+
 }  // namespace
 
 Pipeline::Pipeline(Device& device, const pipeline::Key& key, const pipeline::Code& code,
                    std::shared_ptr<const GraphicsPipelineState> graphics_state, std::optional<Capture> capture)
     : stages_(load(device, key.graphics, code)),
-      kernel_(executable_of(VK_SHADER_STAGE_COMPUTE_BIT)),
+      kernel_(executable_of(VK_SHADER_STAGE_COMPUTE_BIT), workgroup_invocations(code)),
       graphics_code_{.vertex = executable_of(VK_SHADER_STAGE_VERTEX_BIT).get(),
+                     .control = executable_of(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT).get(),
+                     .evaluation = executable_of(VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT).get(),
+                     .geometry = executable_of(VK_SHADER_STAGE_GEOMETRY_BIT).get(),
                      .fragment = executable_of(VK_SHADER_STAGE_FRAGMENT_BIT).get(),
                      .interface = code.interface},
       graphics_state_(std::move(graphics_state)),

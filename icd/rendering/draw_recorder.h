@@ -23,6 +23,7 @@ class DrawRecorder {
   // Throws Error if there is no such binding.
   fixed_function::VertexBuffer& vertex_buffer(uint32_t binding);
   engine::IndexBuffer& index_buffer() { return index_buffer_; }
+  engine::FeedbackBuffers& feedback_buffers() { return feedback_buffers_; }
 
   // A draw of nothing, with all the state but the index buffer.
   const engine::Draw& prepare(const BoundState& bound, const PushConstants& push_constants, Arena& arena);
@@ -37,6 +38,7 @@ class DrawRecorder {
   DrawState dynamic_state_;
   VertexBuffers vertex_buffers_ = {};
   engine::IndexBuffer index_buffer_;
+  engine::FeedbackBuffers feedback_buffers_;
 
   engine::Draw last_;
   const GraphicsPipelineState* state_is_for_ = nullptr;  // Null if the dynamic state was set after `last_`.

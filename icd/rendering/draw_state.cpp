@@ -29,6 +29,7 @@ constexpr std::pair<VkDynamicState, CopyState> dynamic_states[] = {
     {VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT, copy<&DrawState::scissor>},
     {VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY, copy<&DrawState::topology>},
     {VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE, copy<&DrawState::primitive_restart>},
+    {VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT, copy<&DrawState::patch_corners>},
     {VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE, copy<&DrawState::discards_primitives>},
     {VK_DYNAMIC_STATE_CULL_MODE, copy<&DrawState::cull_mode>},
     {VK_DYNAMIC_STATE_FRONT_FACE, copy<&DrawState::front_face>},
@@ -63,6 +64,13 @@ const Value& only_one(uint32_t first, std::span<const Value> values) {
 }
 
 }  // namespace
+
+void DrawState::set_patch_corners(uint32_t count) {
+  if (count == 0 || count > ir::max_patch_vertices) {
+    fail(ErrorKind::over_limit, "a patch has from 1 to {} control points, not {}", ir::max_patch_vertices, count);
+  }
+  patch_corners = count;
+}
 
 CopyState find_dynamic_state(VkDynamicState state) {
   for (const auto& [known, copy_state] : dynamic_states) {

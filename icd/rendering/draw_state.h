@@ -10,6 +10,9 @@ namespace scoria::icd {
 
 // Here a value is kept while the switch that it depends on is off.
 struct DrawState : engine::RasterState {
+  // Throws Error if it is 0 or past the limit.
+  void set_patch_corners(uint32_t count);
+
   bool tests_depth = false;
   bool biases_depth = false;
 };

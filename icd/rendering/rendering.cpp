@@ -158,7 +158,9 @@ void api::cmd_clear_attachments(CommandBuffer& commands, std::span<const VkClear
     for (uint32_t slot = 0; slot < attachment_slots; ++slot) {
       if (!(attachment.aspectMask & aspect_of_slot(slot))) continue;
       if (slot < RenderTarget::depth && slot != attachment.colorAttachment) continue;
-      for (const VkClearRect& rect : rects) commands.record(engine::ClearAttachment{slot, attachment.clearValue, rect});
+      for (const VkClearRect& rect : rects) {
+        commands.record(engine::ClearAttachment{slot, attachment.clearValue, rect, /*is_conditional=*/true});
+      }
     }
   }
 }
