@@ -22,6 +22,8 @@ void lower_to_batches(ir::Shader& shader, const BatchPlan& plan, const ir::AluOp
   }
   if (shader.info.stage == ir::Stage::compute) {
     passes.run("lower_invocations", shader, [&] { return lower_invocations(shader, impl, plan); });
+  } else if (plan.batches_take_turns) {
+    passes.run("lower_invocation_id", shader, [&] { return lower_invocation_id(shader, impl, plan); });
   }
   passes.run("lower_images", shader, [&] { return lower_images(shader, impl, plan); });
   passes.run("hoist_constant_stores", shader, [&] { return hoist_constant_stores(shader, impl, plan); });

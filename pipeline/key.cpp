@@ -26,13 +26,18 @@ VkShaderStageFlags check_stages(std::span<const StageKey> stages) {
   VkShaderStageFlags seen = 0;
   for (const StageKey& stage : stages) {
     const StageKind kind = kind_of(stage.stage);
-    if (!kind.is_supported) fail(ErrorKind::unsupported, "{} shaders are not supported yet", kind.name);
+    if (kind.bit == 0) fail(ErrorKind::unsupported, "task, mesh and ray tracing shaders are not supported");
     if (seen >= VkShaderStageFlags{kind.bit} || (seen != 0 && kind.stage == ir::Stage::compute)) {
       fail(ErrorKind::invalid_input, "the {} stage cannot follow the stages before it", kind.name);
     }
     seen |= kind.bit;
   }
   if (seen == 0) fail(ErrorKind::invalid_input, "the pipeline has no stage");
+  const bool has_control = seen & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+  const bool has_evaluation = seen & VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
+  if (stages.size() > 1 && has_control != has_evaluation) {
+    fail(ErrorKind::invalid_input, "tessellation needs both a control shader and an evaluation shader");
+  }
   return seen;
 }
 

@@ -2,6 +2,7 @@
 // pipeline, as Vulkan's rules of invariance ask.
 #include "pipeline/lower.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "codegen/emulation.h"
@@ -13,6 +14,7 @@
 #include "ir/passes/lower/passes.h"
 #include "ir/passes/optimize/passes.h"
 #include "pipeline/options.h"
+#include "pipeline/primitive_stages.h"
 #include "pipeline/registry.h"
 #include "support/bits.h"
 
@@ -61,8 +63,9 @@ void fold_inputs(ir::Shader& shader, const ir::Shader& producer, ir::PassRunner&
 // With no consumer, or a fragment shader, the rasterizer is next.
 void trim_outputs(ir::Shader& shader, const ir::Shader* consumer, const GraphicsState& state, ir::PassRunner& runner) {
   ir::Impl& impl = ir::get_entrypoint(shader);
-  if (state.keeps_outputs) return;
   const bool feeds_rasterizer = !consumer || consumer->info.stage == ir::Stage::fragment;
+  if (feeds_rasterizer && !shader.captures.empty()) RUN(mark_captured_outputs, impl);
+  if (state.keeps_outputs) return;
   const bool killed = feeds_rasterizer && !state.draws_points && RUN(kill_point_size, impl);
   if (RUN(remove_unread_outputs, impl, consumer) || killed) sweep(shader, runner);
 }
@@ -92,8 +95,8 @@ uint32_t link(Shaders& shaders, const GraphicsState& state, bool flat_apart, ir:
   uint32_t varying_rows = 0;
   for (size_t i = shaders.size() - 1; i > 0; --i) {
     trim_outputs(*shaders[i - 1], shaders[i].get(), state, runner);
-    const uint32_t locations = pack(*shaders[i - 1], *shaders[i], flat_apart, runner);
-    if (shaders[i]->info.stage == ir::Stage::fragment) varying_rows = locations;
+    if (shaders[i]->info.stage != ir::Stage::fragment) continue;
+    varying_rows = pack(*shaders[i - 1], *shaders[i], flat_apart, runner);
   }
   return varying_rows;
 }
@@ -115,6 +118,53 @@ void leave_unfused(ir::Shader& shader, const GraphicsState& state, uint32_t vary
                [&] { return fixed_function::lower_vertex_fetch(shader, state.vertex, buffers, target.lowering); });
   }
   RUN(remove_dead_code, ir::get_entrypoint(shader));
+}
+
+// What passes into each stage that has primitives for inputs, and out of a control shader that is alone. It has an
+// entry past the last stage.
+using Boundaries = std::vector<std::optional<ir::PassedSlots>>;
+
+Boundaries find_boundaries(const Shaders& shaders) {
+  Boundaries boundaries(shaders.size() + 1);
+  for (size_t i = 0; i < shaders.size(); ++i) {
+    const ir::Stage stage = shaders[i]->info.stage;
+    if (stage == ir::Stage::vertex || stage == ir::Stage::fragment) continue;
+    boundaries[i] = ir::find_passed_slots(i > 0 ? shaders[i - 1].get() : nullptr, shaders[i].get());
+  }
+  if (shaders.back()->info.stage == ir::Stage::tessellation_control) {
+    boundaries.back() = ir::find_passed_slots(shaders.back().get(), nullptr);
+  }
+  return boundaries;
+}
+
+// `around` starts with the boundary before the shader.
+void fuse(ir::Shader& shader, const GraphicsState& state, std::span<const std::optional<ir::PassedSlots>> around,
+          uint32_t varying_rows, const ir::AluOptions& alu, fixed_function::StageInterface& interface,
+          ir::PassRunner& runner) {
+  using namespace fixed_function;
+  const auto run = [&](std::string_view name, auto fuse_stage, const auto&... arguments) {
+    runner.run(name, shader, [&] {
+      fuse_stage(shader, arguments..., alu, interface);
+      return true;
+    });
+  };
+  const NextStage next = {varying_rows, around[1] ? std::optional(around[1]->vertex) : std::nullopt};
+  const uint32_t vertices = shader.info.output_vertices;
+  switch (shader.info.stage) {
+    case ir::Stage::vertex: return run("fuse_vertex_stage", fuse_vertex_stage, state.vertex, next);
+    case ir::Stage::tessellation_control:
+      return run("fuse_control_stage", fuse_control_stage, around[0]->vertex, Patch{*around[1], vertices});
+    case ir::Stage::tessellation_evaluation:
+      return run("fuse_evaluation_stage", fuse_evaluation_stage, Patch{*around[0], vertices}, next);
+    case ir::Stage::geometry:
+      run("fuse_geometry_stage", fuse_geometry_stage, around[0]->vertex, varying_rows);
+      RUN(variables_to_ssa, ir::get_entrypoint(shader));
+      RUN(simplify, ir::get_entrypoint(shader));
+      RUN(remove_dead_code, ir::get_entrypoint(shader));
+      RUN(remove_dead_variables);
+      return;
+    default: return run("fuse_fragment_stage", fuse_fragment_stage, state.fragment);
+  }
 }
 
 }  // namespace
@@ -160,33 +210,26 @@ void lower_shader(ir::Shader& shader, const Key& key, const ir::LoweringOptions&
 
 fixed_function::StageInterface lower_graphics_stages(Shaders& shaders, const Key& key,
                                                      const ir::LoweringOptions& target, ir::PassRunner& runner) {
-  const GraphicsState& state = key.graphics;
+  merge_tessellation_modes(shaders);
+  GraphicsState state = key.graphics;
+  state.draws_points |= std::ranges::any_of(shaders, [](const auto& shader) { return makes_points(*shader); });
   if (shaders.back()->info.stage == ir::Stage::fragment) {
     apply_fragment_state(*shaders.back(), state, parse_options(key.options), runner);
   }
   const codegen::Backend& backend = find_backend(key.target);
   // Hardware shades whole locations flat.
   uint32_t varying_rows = link(shaders, state, backend.emulation() != nullptr, runner);
+  const Boundaries boundaries = find_boundaries(shaders);
 
   fixed_function::StageInterface interface;
-  for (const std::unique_ptr<ir::Shader>& stage : shaders) {
-    ir::Shader& shader = *stage;
+  for (size_t i = 0; i < shaders.size(); ++i) {
+    ir::Shader& shader = *shaders[i];
     lower_to_target(shader, key.bindings, target, runner);
-    if (shader.info.stage == ir::Stage::vertex && state.keeps_outputs) {
-      varying_rows = std::bit_width(shader.info.outputs_written & bit_mask(ir::max_locations));
-    }
+    if (state.keeps_outputs) varying_rows = std::bit_width(shader.info.outputs_written & bit_mask(ir::max_locations));
     if (backend.emulation()) {
       leave_unfused(shader, state, varying_rows, backend, interface, runner);
-    } else if (shader.info.stage == ir::Stage::vertex) {
-      runner.run("fuse_vertex_stage", shader, [&] {
-        fixed_function::fuse_vertex_stage(shader, state.vertex, varying_rows, target.alu, interface);
-        return true;
-      });
     } else {
-      runner.run("fuse_fragment_stage", shader, [&] {
-        fixed_function::fuse_fragment_stage(shader, state.fragment, target.alu, interface);
-        return true;
-      });
+      fuse(shader, state, std::span(boundaries).subspan(i), varying_rows, target.alu, interface, runner);
     }
     RUN(gather_info, ir::get_entrypoint(shader));
   }

@@ -14,16 +14,15 @@ struct StageKind {
   VkShaderStageFlagBits bit = {};
   ir::Stage stage = ir::Stage::routine;
   std::string_view name = "unknown";
-  bool is_supported = false;
 };
 
 inline constexpr StageKind stage_kinds[] = {
-    {VK_SHADER_STAGE_VERTEX_BIT, ir::Stage::vertex, "vertex", true},
+    {VK_SHADER_STAGE_VERTEX_BIT, ir::Stage::vertex, "vertex"},
     {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, ir::Stage::tessellation_control, "tessellation_control"},
     {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, ir::Stage::tessellation_evaluation, "tessellation_evaluation"},
     {VK_SHADER_STAGE_GEOMETRY_BIT, ir::Stage::geometry, "geometry"},
-    {VK_SHADER_STAGE_FRAGMENT_BIT, ir::Stage::fragment, "fragment", true},
-    {VK_SHADER_STAGE_COMPUTE_BIT, ir::Stage::compute, "compute", true},
+    {VK_SHADER_STAGE_FRAGMENT_BIT, ir::Stage::fragment, "fragment"},
+    {VK_SHADER_STAGE_COMPUTE_BIT, ir::Stage::compute, "compute"},
 };
 
 inline StageKind kind_of(VkShaderStageFlagBits bit) {

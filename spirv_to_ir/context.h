@@ -73,6 +73,7 @@ struct Context {
   uint64_t scalars_handled = 0;
 
   Layout shared_layout = Layout::natural;
+  bool captures_outputs = false;  // By the execution mode Xfb.
   std::vector<Initializer> initializers;
   std::vector<uint32_t> helper_inputs;  // The variables that stand for HelperInvocation.
   std::unordered_map<Id, const Pointer*> table_of_constant;

@@ -21,4 +21,7 @@ bool hoist_constant_stores(ir::Shader& shader, ir::Impl& impl, const BatchPlan& 
 // Wraps the shader in loops over a row of workgroups and over batches, and derives the invocation's ids from them.
 bool lower_invocations(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
 
+// Derives a tessellation control shader's InvocationId from the batch that runs.
+bool lower_invocation_id(ir::Shader& shader, ir::Impl& impl, const BatchPlan& plan);
+
 }  // namespace scoria::cpu

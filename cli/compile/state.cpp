@@ -156,9 +156,13 @@ pipeline::Key make_key(const StateOptions& state, std::span<const ChosenStage> s
     const auto translated = [&, &spirv = module->spirv] {
       return pipeline::translate(stage, spirv, target.default_subgroup_size);
     };
+    // A control shader that is alone has nothing after it to link with.
+    if (stage.stage < VK_SHADER_STAGE_FRAGMENT_BIT) {
+      key.graphics.keeps_outputs =
+          !state.link || (stages.size() == 1 && stage.stage == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT);
+    }
     if (stage.stage == VK_SHADER_STAGE_VERTEX_BIT) {
       key.graphics.vertex = vertex_state(state.graphics, *translated());
-      key.graphics.keeps_outputs = !state.link;
     } else if (stage.stage == VK_SHADER_STAGE_FRAGMENT_BIT) {
       key.graphics.fragment = fragment_state(state.graphics, *translated());
     }

@@ -1,6 +1,7 @@
 #include "fixed_function/stages/shader_body.h"
 
 #include "fixed_function/stages/abi.h"
+#include "fixed_function/stages/groups.h"
 #include "support/error.h"
 
 namespace scoria::fixed_function {
@@ -9,6 +10,7 @@ ShaderBody::ShaderBody(ir::Shader& shader, const ir::AluOptions& target)
     : impl_(get_entrypoint(shader)),
       next_(impl_.body.first),
       subgroup_size_(shader.info.subgroup_size),
+      padding_would_show_(shader.info.writes_memory || shader.info.uses_subgroup_operations),
       builder_(shader, ir::Cursor::at_start(impl_.body)),
       generator_(builder_, target) {
   if (subgroup_size_ > step_lanes) {
@@ -26,12 +28,13 @@ Int ShaderBody::common_system_value(ir::SystemValue which) {
   }
 }
 
+Int ShaderBody::load_list(size_t field_offset, Int first) {
+  const Int address = pointer_field(field_offset) + widen_to_64(first) * 4;
+  return generator_.term<Int>(Groups{{&address, 1}, 0, 4}.load(generator_, 32, 1));
+}
+
 void ShaderBody::take_output(ir::Instr& store) {
-  // Only fixed function reads a named slot, and only the next stage a location.
-  const uint32_t unread = is_location(store.slot()) ? ir::output_flag::not_varying : ir::output_flag::not_system_value;
-  if (!(store.get(ir::Imm::output_flags) & unread)) {
-    outputs_[store.get(ir::Imm::slot)][store.get(ir::Imm::component)] = generator_.term<Int>(store.operand(0));
-  }
+  outputs_.take(store, generator_.term<Int>(store.operand(0)));
   ir::remove(store);
 }
 

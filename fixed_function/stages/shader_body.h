@@ -1,15 +1,11 @@
-// What both stages do with a shader's own code: move it into their loop, and take its outputs.
+// What all the stages do with a shader's own code: move it into their loop, and take its outputs.
 #pragma once
 
-#include <array>
-
 #include "fixed_function/generator.h"
+#include "fixed_function/stages/outputs.h"
 #include "ir/walk.h"
 
 namespace scoria::fixed_function {
-
-// The words of one slot. One that the shader does not write has a null value.
-using OutputWords = std::array<Int, 4>;
 
 class ShaderBody {
  public:
@@ -37,6 +33,36 @@ class ShaderBody {
     }
   }
 
+  // Moves the code to the generator's cursor, and calls `lower(instr)` for each instruction at any depth, with the
+  // generator just before it. That may remove it. Stores to outputs are the caller's to take.
+  template <typename Lower>
+  void rewrite_here(Lower lower) {
+    const ir::Cursor end = builder_.cursor();
+    ir::Instr* first = next_;
+    while (next_->op != ir::Op::return_) ir::move(*std::exchange(next_, next_->next), end);
+    const auto visit = [&](ir::Instr& instr) {
+      builder_.advance_to(ir::Cursor::before(instr));
+      lower(instr);
+    };
+    for (ir::Instr& instr : ir::Chain<ir::Instr, ir::next_instr>(first == next_ ? nullptr : first)) {
+      visit(instr);
+      for_each_nested(instr, visit);
+    }
+    builder_.advance_to(end);
+  }
+
+  // Builds `shade()` for the step that starts at `first` of a list of `count`; without the padding, if that would show.
+  template <typename Shade>
+  void without_padding(Int first, Int count, Shade shade) {
+    padding_would_show_ ? generator_.when(first + generator_.lane() < count, shade) : shade();
+  }
+
+  // Of the call's data.
+  Int field(size_t offset) { return generator_.read(generator_.call_data(), offset); }
+  Int pointer_field(size_t offset) { return generator_.read_pointer(generator_.call_data(), offset); }
+  // A word for each lane, from element `first` of a padded list that the call points to.
+  Int load_list(size_t field_offset, Int first);
+
   // Replaces each instruction in `outermost`, and itself, for which `lower` gives a value. That builds just before
   // `outermost`, so that what it makes is in scope in all the code that follows.
   template <typename Lower>
@@ -48,10 +74,11 @@ class ShaderBody {
     outermost.as_construct() ? for_each_nested(outermost, visit) : visit(outermost);
   }
 
-  const OutputWords& output(ir::Slot slot) const { return outputs_[static_cast<size_t>(slot)]; }
-  const OutputWords& output(size_t location) const { return outputs_[location]; }
+  const Outputs& outputs() const { return outputs_; }
+  const OutputWords& output(ir::Slot slot) const { return outputs_[slot]; }
+  const OutputWords& output(size_t location) const { return outputs_[static_cast<ir::Slot>(location)]; }
 
-  // Of the system values that mean the same in both stages. Throws Error for any other.
+  // Of the system values that mean the same in all stages. Throws Error for any other.
   Int common_system_value(ir::SystemValue which);
 
  private:
@@ -60,9 +87,10 @@ class ShaderBody {
   ir::Impl& impl_;
   ir::Instr* next_;
   uint32_t subgroup_size_;
+  bool padding_would_show_;
   ir::Builder builder_;
   Generator generator_;
-  std::array<OutputWords, static_cast<size_t>(ir::Slot::count)> outputs_ = {};
+  Outputs outputs_;
 };
 
 }  // namespace scoria::fixed_function

@@ -106,6 +106,8 @@ Shape system_value_shape(SystemValue which, LaneGroup group) {
     case SystemValue::base_vertex:
     case SystemValue::base_instance:
     case SystemValue::draw_index:
+    case SystemValue::patch_vertices:
+    case SystemValue::invocation_id:  // Lanes are primitives or patches, whose invocations run one after another.
     case SystemValue::view_index: return uniform_shape;
     // Quads of several primitives run side by side, so even what is fixed for a primitive varies.
     default: return varying_shape;

@@ -129,12 +129,17 @@ std::string check_component(const Shader& /*shader*/, const Instr& instr) {
   return instr.get(Imm::component) < count ? "" : "its component does not exist";
 }
 
+std::string check_stream(const Shader& /*shader*/, const Instr& instr) {
+  const bool has_stream = instr.op == Op::emit_vertex || instr.op == Op::end_primitive;
+  return has_stream && instr.get(Imm::index) >= max_streams ? "its stream does not exist" : "";
+}
+
 }  // namespace
 
 std::string broken_operation_rule(const Shader& shader, const Instr& instr) {
   // Each may rely on those before it.
   for (const auto check : {check_immediates, check_image_operation, check_operand_count, check_result,
-                           check_operand_widths, check_spaces, check_reduction, check_component}) {
+                           check_operand_widths, check_spaces, check_reduction, check_component, check_stream}) {
     if (std::string rule = check(shader, instr); !rule.empty()) return rule;
   }
   return "";

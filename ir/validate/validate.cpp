@@ -1,6 +1,7 @@
 // The rules that tie instructions together: lists, scopes, jumps and uses.
 #include "ir/validate.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "ir/limits.h"
@@ -29,6 +30,12 @@ void check_links(const Block& block, const Construct* parent, unsigned depth) {
   if (block.last != previous || block.parent != parent) {
     fail(ErrorKind::internal, "invalid IR: a block does not know its last instruction or its parent");
   }
+}
+
+bool is_possible(const Capture& capture) {
+  return capture.slot < static_cast<uint32_t>(Slot::count) && capture.component < max_components &&
+         capture.buffer < max_capture_buffers && capture.stream < max_streams && capture.offset % 4 == 0 &&
+         capture.offset < std::min(capture.stride, max_capture_bytes);
 }
 
 class Validator {
@@ -165,6 +172,9 @@ void validate(const Shader& shader) {
   if (shader.entry_point >= shader.functions.size() || shader.functions[shader.entry_point].removed ||
       !shader.functions[shader.entry_point].impl.parameters.empty()) {
     fail(ErrorKind::internal, "invalid IR: the entry point is not a function without parameters");
+  }
+  if (!std::ranges::all_of(shader.captures, is_possible)) {
+    fail(ErrorKind::internal, "invalid IR: a capture is outside the slots, the streams or its buffer");
   }
   for (const Function& function : shader.functions) {
     if (!function.removed) check_links(function.impl.body, nullptr, 0);

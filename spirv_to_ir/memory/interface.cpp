@@ -1,5 +1,6 @@
 #include "spirv_to_ir/memory/interface.h"
 
+#include "spirv_to_ir/memory/captures.h"
 #include "spirv_to_ir/memory/variables.h"
 
 namespace scoria::spirv {
@@ -14,9 +15,14 @@ using spv::Decoration;
 using StageMask = uint32_t;
 constexpr StageMask stage_bit(Stage stage) { return 1U << static_cast<unsigned>(stage); }
 constexpr StageMask vertex = stage_bit(Stage::vertex);
+constexpr StageMask control = stage_bit(Stage::tessellation_control);
+constexpr StageMask evaluation = stage_bit(Stage::tessellation_evaluation);
+constexpr StageMask geometry = stage_bit(Stage::geometry);
 constexpr StageMask fragment = stage_bit(Stage::fragment);
 constexpr StageMask compute = stage_bit(Stage::compute);
-constexpr StageMask all_stages = vertex | fragment | compute;
+constexpr StageMask primitive_stages = control | evaluation | geometry;
+constexpr StageMask before_rasterizer = vertex | primitive_stages;
+constexpr StageMask all_stages = before_rasterizer | fragment | compute;
 
 struct BuiltIn {
   spv::BuiltIn name;
@@ -55,28 +61,38 @@ constexpr BuiltIn built_in_inputs[] = {
     {Name::BaseVertex, vertex, integer, 1, SystemValue::base_vertex},
     {Name::BaseInstance, vertex, integer, 1, SystemValue::base_instance},
     {Name::DrawIndex, vertex, integer, 1, SystemValue::draw_index},
-    {Name::ViewIndex, vertex | fragment, integer, 1, SystemValue::view_index},
+    {Name::ViewIndex, before_rasterizer | fragment, integer, 1, SystemValue::view_index},
+    {Name::InvocationId, control | geometry, integer, 1, SystemValue::invocation_id},
+    {Name::PatchVertices, control | evaluation, integer, 1, SystemValue::patch_vertices},
+    {Name::TessCoord, evaluation, floating, 3, SystemValue::tessellation_coord},
+    {Name::TessLevelOuter, evaluation, floating, 4, none, Slot::tessellation_outer, true},
+    {Name::TessLevelInner, evaluation, floating, 2, none, Slot::tessellation_inner, true},
+    {Name::Position, primitive_stages, floating, 4, none, Slot::position},
+    {Name::PointSize, primitive_stages, floating, 1, none, Slot::point_size},
     {Name::FragCoord, fragment, floating, 4, SystemValue::frag_coord},
     {Name::FrontFacing, fragment, Kind::boolean, 1, SystemValue::front_facing},
     {Name::PointCoord, fragment, floating, 2, SystemValue::point_coord},
-    {Name::PrimitiveId, fragment, integer, 1, SystemValue::primitive_id},
+    {Name::PrimitiveId, primitive_stages | fragment, integer, 1, SystemValue::primitive_id},
     {Name::Layer, fragment, integer, 1, SystemValue::layer},
     {Name::ViewportIndex, fragment, integer, 1, SystemValue::viewport_index},
     {Name::SampleId, fragment, integer, 1, SystemValue::sample_id},
     {Name::SamplePosition, fragment, floating, 2, SystemValue::sample_position},
     {Name::SampleMask, fragment, integer, 4, SystemValue::sample_mask_in, {}, true},
     {Name::HelperInvocation, fragment, Kind::boolean, 1},  // Its loads become is_helper.
-    {Name::ClipDistance, fragment, floating, 8, none, Slot::clip_distance_0, true},
-    {Name::CullDistance, fragment, floating, 8, none, Slot::cull_distance_0, true},
+    {Name::ClipDistance, primitive_stages | fragment, floating, 8, none, Slot::clip_distance_0, true},
+    {Name::CullDistance, primitive_stages | fragment, floating, 8, none, Slot::cull_distance_0, true},
 };
 
 constexpr BuiltIn built_in_outputs[] = {
-    {Name::Position, vertex, floating, 4, none, Slot::position},
-    {Name::PointSize, vertex, floating, 1, none, Slot::point_size},
-    {Name::ClipDistance, vertex, floating, 8, none, Slot::clip_distance_0, true},
-    {Name::CullDistance, vertex, floating, 8, none, Slot::cull_distance_0, true},
-    {Name::Layer, vertex, integer, 1, none, Slot::layer},
-    {Name::ViewportIndex, vertex, integer, 1, none, Slot::viewport},
+    {Name::Position, before_rasterizer, floating, 4, none, Slot::position},
+    {Name::PointSize, before_rasterizer, floating, 1, none, Slot::point_size},
+    {Name::ClipDistance, before_rasterizer, floating, 8, none, Slot::clip_distance_0, true},
+    {Name::CullDistance, before_rasterizer, floating, 8, none, Slot::cull_distance_0, true},
+    {Name::Layer, vertex | evaluation | geometry, integer, 1, none, Slot::layer},
+    {Name::ViewportIndex, vertex | evaluation | geometry, integer, 1, none, Slot::viewport},
+    {Name::PrimitiveId, geometry, integer, 1, none, Slot::primitive_id},
+    {Name::TessLevelOuter, control, floating, 4, none, Slot::tessellation_outer, true},
+    {Name::TessLevelInner, control, floating, 2, none, Slot::tessellation_inner, true},
     {Name::FragDepth, fragment, floating, 1, none, Slot::depth},
     {Name::FragStencilRefEXT, fragment, integer, 1, none, Slot::stencil},
     {Name::SampleMask, fragment, integer, 4, none, Slot::sample_mask, true},
@@ -89,9 +105,27 @@ const Type& row_of(const Type& leaf) {
   return *type;
 }
 
+// A block may say Patch on its members alone.
+bool is_per_patch(const Type& type) {
+  if (type.is_array()) return is_per_patch(*type.element);
+  return type.kind == Kind::structure && type.length > 0 && type.members[0].decorations.has(Decoration::Patch);
+}
+
+// Whether it is an array with an element for each vertex of a primitive or a patch.
+bool is_per_vertex(Stage stage, Space space, const Decorations& decorations, const Type& type) {
+  if (!(stage_bit(stage) & (space == Space::input ? primitive_stages : control))) return false;
+  if (const std::optional number = decorations.get(Decoration::BuiltIn)) {
+    constexpr std::array of_vertices = {Name::Position, Name::PointSize, Name::ClipDistance, Name::CullDistance};
+    return std::ranges::count(of_vertices, static_cast<Name>(*number)) != 0;
+  }
+  return stage == Stage::geometry || !(decorations.has(Decoration::Patch) || is_per_patch(type));
+}
+
 class Splitter {
  public:
-  Splitter(Context& context, Id id, Space space) : context_(context), id_(id), space_(space) {}
+  // `vertices` is 0 unless each leaf is repeated for so many.
+  Splitter(Context& context, Id id, Space space, uint32_t vertices)
+      : context_(context), id_(id), space_(space), vertices_(vertices) {}
 
   // `variable` holds what the enclosing declarations say.
   void add(const Type& type, const Decorations& decorations, ir::Variable variable) {
@@ -124,6 +158,10 @@ class Splitter {
       place_built_in(type, *number, variable);
     } else {
       place_at_location(type, decorations, variable);
+    }
+    if (vertices_ != 0) {
+      variable.vertex_size = variable.size;
+      variable.size *= vertices_;
     }
     add_variable(context_, std::move(variable));
   }
@@ -173,19 +211,31 @@ class Splitter {
   Context& context_;
   Id id_;
   Space space_;
+  uint32_t vertices_;
   std::optional<uint32_t> location_;  // For the next leaf.
 };
 
 }  // namespace
 
 void allocate_interface(Context& context, Id id, Pointer& pointer) {
-  const Type& type = *pointer.pointee;
-  if (!type.is_data) invalid("an input or output cannot hold this {} type", name_of(type.kind));
+  const Type& whole = *pointer.pointee;
+  if (!whole.is_data) invalid("an input or output cannot hold this {} type", name_of(whole.kind));
+  const Decorations& decorations = context.ids.decorations(id);
+  const bool per_vertex = is_per_vertex(context.shader.info.stage, pointer.space, decorations, whole);
+  if (per_vertex) {
+    if (!whole.is_array()) invalid("{} is not an array with an element for each vertex", context.ids.describe(id));
+    check_limit(whole.length, ir::max_patch_vertices, "the number of vertices in an input or output");
+  }
+  const Type& type = per_vertex ? *whole.element : whole;
   check_limit(type.leaves, 4 * static_cast<uint32_t>(Slot::count), "the number of members in an input or output");
   pointer.root = type.holds_structure ? Pointer::Root::split : Pointer::Root::variable;
+  pointer.is_split_by_vertex = per_vertex && type.holds_structure;
   pointer.variable = context.shader.variables.size();
-  Splitter(context, id, pointer.space)
-      .add(type, context.ids.decorations(id), {.name = std::string(context.ids[id].name), .space = pointer.space});
+  Splitter(context, id, pointer.space, per_vertex ? whole.length : 0)
+      .add(type, decorations, {.name = std::string(context.ids[id].name), .space = pointer.space});
+  if (context.captures_outputs && pointer.space == Space::output && !per_vertex) {
+    record_captures(context, id, type, pointer.variable);
+  }
 }
 
 bool is_per_sample(Context& context, const Decorations& decorations, const Type& type) {

@@ -53,7 +53,18 @@ Scalars select(Context& context, const Choice& choice, Scalars if_chosen, Scalar
 void store_chosen(Context& context, const Pointer& pointer, Scalars scalars) {
   for (const Choice& choice : pointer.choices) {
     const Pointer chosen = pointer.chosen(choice);
-    store(context, chosen, select(context, choice, scalars, load(context, chosen)));
+    if (context.shader.info.stage != ir::Stage::tessellation_control) {
+      store(context, chosen, select(context, choice, scalars, load(context, chosen)));
+      continue;
+    }
+    // Another invocation may be writing the other elements.
+    ir::Builder& b = context.b;
+    ir::Construct& branch = b.begin_if(in_scope(context, choice.condition));
+    store(context, chosen, scalars);
+    b.exit(branch);
+    b.begin_else(branch);
+    b.exit(branch);
+    b.end(branch);
   }
 }
 

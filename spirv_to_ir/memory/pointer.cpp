@@ -76,6 +76,21 @@ void check_is_descriptor(const Type& pointee) {
   if (!type.is_handle()) invalid("UniformConstant storage holds an image, a sampler, or one array of them");
 }
 
+ir::Value emit_variable(Context& context, const Pointer& pointer) {
+  ir::Builder& b = context.b;
+  ir::Value start = b.variable_ptr(pointer.variable);
+  if (!pointer.vertex && pointer.vertex_number == 0) return start;
+  ir::Value vertex = pointer.vertex ? in_scope(context, pointer.vertex) : b.u32(pointer.vertex_number);
+  const ir::Variable& variable = context.shader.variables[pointer.variable];
+  return b.ptr_element(pointer.space, start, vertex, variable.vertex_size, variable.size / variable.vertex_size);
+}
+
+Pointer choose_vertex(Context& context, const Pointer& array, ir::Value index) {
+  Pointer result = array.part(0);
+  result.vertex = index->bits == 32 ? index : context.b.convert(ir::Op::i2i, 32, index);
+  return result;
+}
+
 ir::Value emit_root(Context& context, const Pointer& pointer) {
   ir::Builder& b = context.b;
   if (pointer.root == Pointer::Root::split || !pointer.choices.empty()) {
@@ -83,7 +98,7 @@ ir::Value emit_root(Context& context, const Pointer& pointer) {
   }
   switch (pointer.root) {
     case Pointer::Root::split:
-    case Pointer::Root::variable: return b.variable_ptr(pointer.variable);
+    case Pointer::Root::variable: return emit_variable(context, pointer);
     case Pointer::Root::texel: invalid("only an atomic instruction may use a pointer to a texel");
     case Pointer::Root::buffer:
       return emit_binding(b, pointer.is_descriptor, in_scope(context, pointer.base), pointer.set, pointer.binding);
@@ -106,6 +121,11 @@ uint32_t Pointer::stride() const {
 Pointer Pointer::part(uint32_t index) const {
   Pointer result = *this;
   result.pointee = &pointee->part(index);
+  if (is_split_by_vertex) {
+    result.is_split_by_vertex = false;
+    result.vertex_number = index;
+    return result;
+  }
   if (root == Root::split) {
     result.variable += pointee->first_leaf(index);
     if (!result.pointee->holds_structure) result.root = Root::variable;
@@ -183,6 +203,7 @@ Pointer index_into(Context& context, const Pointer& pointer, ir::Value index) {
     return pointer.part(index->literal());
   }
   if (is_constant_offset(pointer, index)) return pointer.part(index->literal());
+  if (pointer.is_split_by_vertex) return choose_vertex(context, pointer, index);
   if (pointer.root == Pointer::Root::split) return choose_element(context, pointer, index);
   Pointer result = pointer.part(0);
   append_step(context, result, index, pointer.stride(), type.length);

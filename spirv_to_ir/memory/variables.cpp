@@ -155,20 +155,21 @@ void emit_initializers(Context& context) {
   ir::Builder& b = context.b;
   b.move_to(ir::Cursor::at_start(context.shader.functions[context.shader.entry_point].impl.body));
   b.location = ir::LocationId::unknown;
-  bool zeroed_shared = false;
+  bool others_see_it = false;
   // An initialiser may be a pointer to another global, which adds to the list.
   for (size_t i = 0; i < context.initializers.size(); ++i) {
     const auto [variable, value] = context.initializers[i];
     if (variable->space == Space::shared) {
       zero_words(context, *variable, b.system_value(SystemValue::local_invocation_index),
                  context.shader.info.workgroup_invocations());
-      zeroed_shared = true;
+      others_see_it = true;
     } else {
       store(context, *variable, defined_scalars(context, value));
+      others_see_it |= variable->space == Space::output && context.shader.info.stage == ir::Stage::tessellation_control;
     }
     context.check_instruction_count();
   }
-  if (zeroed_shared) b.emit(ir::Op::barrier, 0, {});
+  if (others_see_it) b.emit(ir::Op::barrier, 0, {});
 }
 
 }  // namespace scoria::spirv

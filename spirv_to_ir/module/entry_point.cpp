@@ -31,6 +31,53 @@ const Instruction& find_entry_point(Context& context, std::span<const Instructio
 
 using Size = std::array<uint64_t, 3>;
 
+uint32_t count_at_most(uint32_t count, uint32_t most, const char* what) {
+  check_limit(count, most, what);
+  return count;
+}
+
+// The modes of geometry and tessellation shaders.
+void apply_primitive_mode(ir::ShaderInfo& info, const Instruction& in) {
+  using enum spv::ExecutionMode;
+  const bool is_geometry = info.stage == ir::Stage::geometry;
+  switch (static_cast<spv::ExecutionMode>(in[1])) {
+    case Invocations:
+      info.invocations = count_at_most(in[2], ir::max_geometry_invocations, "the number of invocations");
+      return;
+    case OutputVertices:
+      info.output_vertices = count_at_most(in[2], is_geometry ? ir::max_emitted_vertices : ir::max_patch_vertices,
+                                           "the number of output vertices");
+      return;
+    case InputPoints: info.input_corners = 1; return;
+    case InputLines: info.input_corners = 2; return;
+    case InputLinesAdjacency: info.input_corners = 4; return;
+    case InputTrianglesAdjacency: info.input_corners = 6; return;
+    case OutputPoints: info.output_corners = 1; return;
+    case OutputLineStrip: info.output_corners = 2; return;
+    case OutputTriangleStrip: info.output_corners = 3; return;
+    case Triangles:
+      if (is_geometry) info.input_corners = 3;
+      if (!is_geometry) info.domain = ir::Domain::triangles;
+      return;
+    case Quads: info.domain = ir::Domain::quads; return;
+    case Isolines: info.domain = ir::Domain::isolines; return;
+    case SpacingEqual: info.spacing = ir::Spacing::equal; return;
+    case SpacingFractionalEven: info.spacing = ir::Spacing::fractional_even; return;
+    case SpacingFractionalOdd: info.spacing = ir::Spacing::fractional_odd; return;
+    case VertexOrderCw: info.winding = ir::Winding::clockwise; return;
+    case VertexOrderCcw: info.winding = ir::Winding::counter_clockwise; return;
+    case PointMode: info.point_mode = true; return;
+    // Promises such as DepthGreater, and what the IR always does: OriginUpperLeft, DenormPreserve and RoundingModeRTE.
+    default: return;
+  }
+}
+
+void check_geometry_modes(const ir::ShaderInfo& info) {
+  if (info.input_corners == 0) invalid("the geometry shader names no input primitive");
+  if (info.output_corners == 0) invalid("the geometry shader names no output primitive");
+  if (info.invocations == 0) invalid("the geometry shader has 0 invocations");
+}
+
 void apply_mode(Context& context, const Instruction& in, std::optional<Size>& workgroup_size) {
   using enum spv::ExecutionMode;
   const auto constant = [&](size_t index) { return integer_constant(context, in[index]); };
@@ -42,8 +89,8 @@ void apply_mode(Context& context, const Instruction& in, std::optional<Size>& wo
     case PostDepthCoverage: unsupported("the execution mode PostDepthCoverage is not supported");
     case DenormFlushToZero: unsupported("the execution mode DenormFlushToZero is not supported");
     case RoundingModeRTZ: unsupported("the execution mode RoundingModeRTZ is not supported");
-    // Promises such as DepthGreater, and what the IR always does: OriginUpperLeft, DenormPreserve and RoundingModeRTE.
-    default: return;
+    case Xfb: context.captures_outputs = context.shader.info.stage < ir::Stage::fragment; return;
+    default: return apply_primitive_mode(context.shader.info, in);
   }
 }
 
@@ -64,7 +111,7 @@ void set_workgroup_size(ir::ShaderInfo& info, const Size& size) {
 }
 
 // Some variables matter even if the code never names them: an input that makes the shader run for each sample, an
-// output with an initialiser, and a zeroed shared block, since those with explicit layouts overlap.
+// output that has an initialiser or may be captured, and a zeroed shared block, since those with explicit layouts overlap.
 void read_interface(Context& context, const Instruction& entry) {
   using enum spv::StorageClass;
   ir::ShaderInfo& info = context.shader.info;
@@ -77,17 +124,14 @@ void read_interface(Context& context, const Instruction& entry) {
       info.runs_per_sample |= is_per_sample(context, context.ids.decorations(id), pointee_of(*variable.type));
     }
     const bool overlaps = storage == Workgroup && context.shared_layout == Layout::decorated;
-    if (variable.initializer && (storage == Output || overlaps)) create_global(context, id);
+    const bool may_be_captured = storage == Output && context.captures_outputs;
+    if (may_be_captured || (variable.initializer && (storage == Output || overlaps))) create_global(context, id);
   }
 }
 
 ir::Stage supported_stage(const Instruction& entry) {
   const std::optional<ir::Stage> stage = stage_of(entry);
   if (!stage) unsupported("mesh shading, ray tracing and kernels are not supported (execution model {})", entry[0]);
-  if (stage == ir::Stage::geometry) unsupported("geometry shaders are not supported yet");
-  if (stage == ir::Stage::tessellation_control || stage == ir::Stage::tessellation_evaluation) {
-    unsupported("tessellation shaders are not supported yet");
-  }
   return *stage;
 }
 
@@ -110,6 +154,7 @@ Id set_up_entry_point(Context& context, const EntryPointDeclarations& declaratio
     if (!workgroup_size) invalid("the entry point has no workgroup size");
     set_workgroup_size(info, *workgroup_size);
   }
+  if (info.stage == ir::Stage::geometry) check_geometry_modes(info);
   read_interface(context, entry);
 
   const Type& type = *context.ids.get<Function>(entry[1]).type;

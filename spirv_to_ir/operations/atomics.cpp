@@ -17,11 +17,12 @@ constexpr uint64_t acquires = mask(Semantics::Acquire) | both_ways;
 
 void memory_barrier(Operation& op) { op.b.emit(ir::Op::memory_barrier, 0, {}); }
 
-// A subgroup runs in step, so only a workgroup has anyone to wait for.
+// A subgroup runs in step, so only a workgroup or a patch has anyone to wait for.
 void control_barrier(Operation& op) {
   const auto scope = static_cast<spv::Scope>(op.constant_operand(0));
-  const bool waits = op.context.shader.info.stage == ir::Stage::compute && scope != spv::Scope::Subgroup &&
-                     scope != spv::Scope::Invocation;
+  const ir::Stage stage = op.context.shader.info.stage;
+  const bool waits = (stage == ir::Stage::compute || stage == ir::Stage::tessellation_control) &&
+                     scope != spv::Scope::Subgroup && scope != spv::Scope::Invocation;
   op.b.emit(waits ? ir::Op::barrier : ir::Op::memory_barrier, 0, {});
 }
 

@@ -18,6 +18,7 @@ std::span<const Rule> atomic_rules();
 std::span<const Rule> composite_rules();
 std::span<const Rule> conversion_rules();
 std::span<const Rule> fragment_rules();
+std::span<const Rule> geometry_rules();
 std::span<const Rule> image_rules();
 std::span<const Rule> integer_rules();
 std::span<const Rule> matrix_rules();

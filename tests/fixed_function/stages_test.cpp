@@ -25,7 +25,7 @@ class Stage {
  public:
   Stage(std::string_view body, const VertexState& state, uint32_t varying_rows) {
     compile("vertex", body, [&](ir::Shader& shader, const ir::AluOptions& target) {
-      fuse_vertex_stage(shader, state, varying_rows, target, interface);
+      fuse_vertex_stage(shader, state, {varying_rows}, target, interface);
     });
   }
   Stage(std::string_view body, const FragmentState& state, std::string_view stage = "fragment") {

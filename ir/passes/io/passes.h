@@ -20,9 +20,10 @@ struct IoToTemporariesOptions {
 // shader is left alone, since its invocations share their outputs.
 bool lower_io_to_temporaries(Shader& shader, Impl& impl, IoToTemporariesOptions options);
 
-// Removes the input and output variables, and leaves load_input, load_interpolated and store_output. Needs
+// Removes the input and output variables, and leaves the loads and stores of single words in slots. Needs
 // lower_io_to_temporaries for outputs and lower_system_values, and no optimisation. Each output word that the shader
-// may write is then stored once, at the end of the body. Sets info.clip_distances and info.cull_distances.
+// may write is then stored once, at the end of the body or just before each emit. A tessellation control shader's
+// accesses stay where they are. Sets info.clip_distances and info.cull_distances.
 bool lower_io_to_slots(Shader& shader, Impl& impl);
 
 }  // namespace scoria::ir

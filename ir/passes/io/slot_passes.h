@@ -22,6 +22,9 @@ bool remove_sysval_output(Instr& store);
 // Applies remove_sysval_output to the point size, for a pipeline that draws no points. Linking then removes the store.
 bool kill_point_size(Shader& shader, Impl& impl);
 
+// Marks the stores of the words in Shader::captures. It is for the last stage before the rasterizer, ahead of linking.
+bool mark_captured_outputs(Shader& shader, Impl& impl);
+
 // Linking is these three steps, from the last pair of stages to the first. Optimise the consumer after the first step,
 // and the producer after the second.
 
@@ -36,6 +39,15 @@ bool remove_unread_outputs(Shader& producer, Impl& impl, const Shader* consumer)
 // returns how many those are. A clip or cull distance that it reads is then stored twice: there, and in its own slot.
 // With `flat_apart`, the flat words start a location of their own, after the others.
 uint32_t pack_varyings(Shader& producer, Shader& consumer, bool flat_apart = false);
+
+struct PassedSlots {
+  SlotMask vertex = 0;
+  SlotMask patch = 0;
+};
+
+// Only a fragment shader's inputs are packed. Between two earlier stages whole slots pass: those that the producer
+// stores or reads back, or the consumer loads. Either may be null.
+PassedSlots find_passed_slots(const Shader* producer, const Shader* consumer);
 
 struct RenderTargets {
   std::span<const uint32_t> attachments;  // Those that are written, in increasing order.

@@ -9,7 +9,7 @@ namespace {
 
 bool is_subgroup_operation(const Instr& instr) {
   const Op op = instr.op;
-  return instr.has(trait::convergent) && op != Op::barrier && op != Op::derivative && op != Op::image_read &&
+  return instr.has(trait::convergent) && op != Op::barrier && op != Op::end_workgroup && op != Op::derivative && op != Op::image_read &&
          op != Op::call_host;
 }
 
@@ -29,12 +29,14 @@ bool gather_info(Shader& shader, Impl& impl) {
   ShaderInfo found;
   for_each_instr(impl.body, [&](const Instr& instr) {
     const Op op = instr.op;
-    found.uses_barrier |= op == Op::barrier;
+    found.uses_barrier |= op == Op::barrier || op == Op::end_workgroup;
     found.uses_subgroup_operations |= is_subgroup_operation(instr);
     found.uses_demote |= op == Op::demote || op == Op::terminate;
     found.writes_memory |= writes_lasting_memory(instr);
-    if (op == Op::load_input || op == Op::load_interpolated) found.inputs_read |= slot_bit(instr.slot());
-    if (op == Op::store_output) found.outputs_written |= slot_bit(instr.slot());
+    if (op == Op::load_input || op == Op::load_interpolated || op == Op::load_vertex_input) {
+ found.inputs_read |= slot_bit(instr.slot());
+}
+    if (op == Op::store_output || op == Op::store_vertex_output) found.outputs_written |= slot_bit(instr.slot());
   });
   const bool changed = gathered(shader.info) != gathered(found);
   gathered(shader.info) = gathered(found);

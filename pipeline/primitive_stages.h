@@ -1,0 +1,19 @@
+// What tessellation shaders, geometry shaders and transform feedback need before they are linked.
+#pragma once
+
+#include "codegen/backend.h"
+#include "pipeline/lower.h"
+
+namespace scoria::pipeline {
+
+// Throws Error if the shader is of one of those stages, or captures outputs, and the target cannot run that.
+void check_primitive_support(const ir::Shader& shader, const codegen::Backend& backend);
+
+// Gives both tessellation shaders the execution modes that either has. Throws Error if they disagree, or lack one that
+// has no default. A shader that is alone has defaults for all.
+void merge_tessellation_modes(const Shaders& shaders);
+
+// Whether a stage makes points, whatever the topology.
+bool makes_points(const ir::Shader& shader);
+
+}  // namespace scoria::pipeline
