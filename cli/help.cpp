@@ -55,11 +55,11 @@ Exit codes, besides the program's own:
   127  the program is not found)"},
 
     {"scoria compile", "Compile shaders as the driver would, and show the work",
-     R"(Takes SPIR-V (.spv), SPIR-V text (.spvasm) and GLSL (.comp, .vert, .frag), and folders of them.
+     R"(Takes SPIR-V (.spv), SPIR-V text (.spvasm) and GLSL (.comp, .vert, .frag...), and folders of them.
 The pipeline layout is derived from each module's bindings. A shader that is refused does not stop
 the others, and gives exit code 1.
 
-A vertex or fragment shader is compiled alone, and keeps all its outputs and inputs. With --link, two
+A graphics shader is compiled alone, and keeps all its outputs and inputs. With --link, two
 files make one pipeline; of more files, or of a folder, those of the same name do, such as sky.vert
 and sky.frag. Attributes have 32-bit components, and float colours go to R8G8B8A8_UNORM, unless flags
 say otherwise.

@@ -27,7 +27,8 @@ template <typename Change>
 bool change_stores(Shader& shader, const Arguments& arguments, Change change) {
   const std::optional<uint32_t> chosen = arguments["slot"];
   return ir::rewrite_each(shader, get_entrypoint(shader), [&](ir::Builder&, ir::Instr& instr) {
-    return instr.op == ir::Op::store_output && (!chosen || instr.get(ir::Imm::slot) == chosen) && change(instr);
+    const bool is_store = instr.op == ir::Op::store_output || instr.op == ir::Op::store_vertex_output;
+    return is_store && (!chosen || instr.get(ir::Imm::slot) == chosen) && change(instr);
   });
 }
 
@@ -44,6 +45,10 @@ bool remove_sysval_output(Shader& shader, const PassContext& context) {
 
 bool kill_point_size(Shader& shader, const PassContext& /*context*/) {
   return ir::kill_point_size(shader, get_entrypoint(shader));
+}
+
+bool mark_captured_outputs(Shader& shader, const PassContext& /*context*/) {
+  return ir::mark_captured_outputs(shader, get_entrypoint(shader));
 }
 
 bool compact_render_targets(Shader& shader, const PassContext& context) {
@@ -111,6 +116,7 @@ constexpr NamedPass passes[] = {
     {"compact_render_targets", "Keep and renumber the colours that have an attachment", inlined, compact_render_targets,
      of_compaction},
     {"lower_clamp_color_outputs", "Saturate stored colours", inlined, clamp, of_clamp},
+    {"mark_captured_outputs", "Mark the stores that transform feedback captures", inlined, mark_captured_outputs},
     {"kill_point_size", "Stop the point size from feeding fixed function", inlined, kill_point_size},
     {"remove_sysval_output", "Stop outputs from feeding fixed function", inlined, remove_sysval_output, of_output},
     {"remove_varying", "Stop outputs from feeding the next stage", inlined, remove_varying, of_varying},

@@ -174,17 +174,32 @@ class CompileTest(ToolTest):
     def test_a_bad_shader_does_not_stop_its_folder(self):
         self.write("all/a.comp", "#version 450\nvoid main() { oops; }")
         self.write("all/b.spv", b"\x03\x02\x23\x07\x00")
-        self.write("all/c.geom.glsl", "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;"
-                   "void main() {}")
+        self.write("all/c.frag.glsl", "#version 450\n#extension GL_EXT_fragment_shading_rate : enable\n"
+                   "void main() { int rate = gl_ShadingRateEXT; }")
         self.write("all/deep/d.comp", SCALE)
         self.write("all/notes.txt", "not a shader")
         result = self.scoria("compile", "all", code=1)
         self.assertIn("4 shaders: 1 compiled, 1 unsupported, 2 failed", result.stdout)
         self.assertIn("all/a.comp:2: 'oops'", result.stderr)
-        self.assertIn("geometry shaders are not supported", result.stderr)
+        self.assertIn("the module uses SPV_KHR_fragment_shading_rate", result.stderr)
         self.assertIn("5 bytes are not whole words", result.stderr)
         statuses = [shader["status"] for shader in self.json("compile", "all", code=1)["shaders"]]
         self.assertEqual(statuses, ["failed", "failed", "unsupported", "compiled"])
+
+    def test_tessellation_and_geometry_shaders_compile_alone_and_linked(self):
+        passes = "void main() { gl_Position = gl_in[0].gl_Position; %s }"
+        self.write("all/a.vert", "#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex); }")
+        self.write("all/a.tesc", "#version 450\nlayout(vertices = 1) out;"
+                   "void main() { gl_out[gl_InvocationID].gl_Position = gl_in[0].gl_Position; }")
+        self.write("all/a.tese", "#version 450\nlayout(triangles) in;" + passes % "")
+        self.write("all/a.geom", "#version 450\nlayout(triangles) in; layout(points, max_vertices = 1) out;"
+                   + passes % "EmitVertex();")
+        self.assertEqual(self.json("compile", "all")["compiled"], 4)
+        stages = self.json("compile", "--link", "all")["shaders"][0]["stages"]
+        self.assertEqual([stage["stage"] for stage in stages],
+                         ["vertex", "tessellation_control", "tessellation_evaluation", "geometry"])
+        result = self.scoria("compile", "--device", "amd", "all/a.geom", code=1)
+        self.assertIn("geometry shaders are not supported on the amd device", result.stderr)
 
     def test_a_graphics_shader_alone_gets_state_for_what_it_declares(self):
         vertex = self.shader("sky.vert", "--ir")

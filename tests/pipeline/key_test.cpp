@@ -74,7 +74,7 @@ TEST_CASE("invalid state is refused by name") {
   }
   CHECK_THROWS_WITH(key_of({.options = "no_unroll,fast"}),
                     doctest::Contains("SCORIA_OPTIONS has no option 'fast'; the options are: no_contraction,"));
-  CHECK_THROWS_WITH(key_of({.stages = {{VK_SHADER_STAGE_GEOMETRY_BIT}}}), "geometry shaders are not supported yet");
+  CHECK_THROWS_WITH(key_of({.stages = {{VK_SHADER_STAGE_MESH_BIT_EXT}}}), doctest::Contains("are not supported"));
   CHECK_THROWS_WITH(key_of({.stages = {{VK_SHADER_STAGE_VERTEX_BIT}, {VK_SHADER_STAGE_VERTEX_BIT}}}),
                     doctest::Contains("the vertex stage cannot follow"));
   CHECK_THROWS_WITH(find_backend("gpu"), doctest::Contains("there is no device 'gpu'"));

@@ -133,5 +133,47 @@ TEST_CASE("4,000 mutations of vertex and fragment shaders compile or are refused
   CHECK_LT(compiled, mutations * 9 / 10);
 }
 
+TEST_CASE("3,000 mutations of tessellation and geometry shaders compile or are refused") {
+  using enum shader_source::GlslStage;
+  const std::array<Spirv, 3> originals = {spirv::stage_glsl(tessellation_control, R"(
+    layout(vertices = 3) out;
+    struct Pair { float a; ivec2 b; };
+    layout(location = 0) out vec2 each[][2];
+    layout(location = 2) patch out Pair pairs[2];
+    void main() {
+      each[gl_InvocationID][gl_PrimitiveID] = gl_in[gl_InvocationID].gl_Position.xy;
+      barrier();
+      gl_TessLevelOuter[gl_InvocationID] = pairs[gl_PrimitiveID].a = each[1][0].y;
+    })"),
+                                          spirv::stage_glsl(tessellation_evaluation, R"(
+    layout(quads, cw) in;
+    layout(location = 0) in vec2 each[][2];
+    layout(location = 2) patch in float own;
+    void main() { gl_Position = vec4(each[gl_PrimitiveID][1], own, gl_TessCoord.x + gl_TessLevelInner[0]); })"),
+                                          spirv::stage_glsl(geometry, R"(
+    layout(triangles, invocations = 2) in;
+    layout(points, max_vertices = 4) out;
+    layout(location = 0, stream = 1, xfb_buffer = 1, xfb_offset = 0) out Block { vec2 a; double b; };
+    void main() {
+      for (int i = 0; i < gl_PrimitiveIDIn; ++i) { a = gl_in[i].gl_Position.xy; EmitStreamVertex(1); }
+      EndStreamPrimitive(1);
+    })")};
+  const Key key = {.stages = {{VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+                              {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+                              {VK_SHADER_STAGE_GEOMETRY_BIT}},
+                   .subgroup_size = 8};
+  CHECK(compiles(key, Modules(originals.begin(), originals.end())));
+  constexpr uint32_t mutations = 3'000;
+  uint32_t compiled = 0;
+  for (uint32_t seed = 0; seed < mutations; ++seed) {
+    INFO("seed ", seed);
+    std::array modules = originals;
+    modules[seed % modules.size()] = Mutator(seed).mutate(modules[seed % modules.size()]);
+    compiled += compiles(key, Modules(modules.begin(), modules.end()));
+  }
+  CHECK_GT(compiled, mutations / 10);
+  CHECK_LT(compiled, mutations * 9 / 10);
+}
+
 }  // namespace
 }  // namespace scoria::pipeline

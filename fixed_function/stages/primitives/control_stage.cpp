@@ -84,7 +84,7 @@ class ControlStage {
   void store(Instr& access) {
     if (run_.empty()) run_offset_ = layout_.offset(g_, access, vertex_of(access));
     run_.push_back(g_.term<Int>(access.operand(0)));
-    if (!stores_next_word(access, *access.next)) {
+    if (!access.next || !stores_next_word(access, *access.next)) {
       if (stores_in_step_.contains(&access)) {
         const Int address = patches_ + widen_to_64(run_offset_);
         Groups{{&address, 1}, 0, layout_.bytes()}.store(g_, run_);
