@@ -1,11 +1,15 @@
 #include "icd/wsi/surface.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <poll.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
+#include <cstring>
+#include <filesystem>
 #include <iterator>
 #include <string_view>
 #include <vector>
@@ -28,8 +32,20 @@ constexpr std::array present_modes = {VK_PRESENT_MODE_IMMEDIATE_KHR, VK_PRESENT_
 
 constexpr VkExtent2D decided_by_swapchain = {UINT32_MAX, UINT32_MAX};
 
+// Older loaders crash on a null surface before they reach the driver. A loader is calling us, so its version is taken
+// from the name of its file, and not from a call back into it.
+bool loader_takes_null_surfaces() {
+  const std::unique_ptr<void, int (*)(void*)> loader(dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD), dlclose);
+  if (!loader) return true;
+  const link_map* map = nullptr;
+  if (dlinfo(loader.get(), RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0) return false;
+  std::error_code ignored;
+  return strverscmp(std::filesystem::canonical(map->l_name, ignored).filename().c_str(), "libvulkan.so.1.4.306") >= 0;
+}
+
 bool is_available(const VkExtensionProperties& extension) {
   const std::string_view name = extension.extensionName;
+  if (name == VK_GOOGLE_SURFACELESS_QUERY_EXTENSION_NAME) return loader_takes_null_surfaces();
   if (name == VK_KHR_XCB_SURFACE_EXTENSION_NAME) return has_xcb();
   if (name == VK_KHR_XLIB_SURFACE_EXTENSION_NAME) return has_xlib();
   return name != VK_KHR_WAYLAND_SURFACE_EXTENSION_NAME || has_wayland();

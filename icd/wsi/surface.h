@@ -28,7 +28,7 @@ class WindowSurface : public Object {
 // Throws ApiError unless a swapchain can have the format.
 void check_surface_format(VkFormat format);
 
-// instance_extensions, less the window systems whose libraries cannot be opened.
+// instance_extensions, less the window systems whose libraries cannot be opened, and what the loader cannot pass on.
 std::span<const VkExtensionProperties> available_instance_extensions();
 
 }  // namespace scoria::icd

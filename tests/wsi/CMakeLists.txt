@@ -18,5 +18,6 @@ target_sources(wsi_test PRIVATE presenting.cpp fullscreen_shell.c ${PROJECT_SOUR
                                 ${PROJECT_SOURCE_DIR}/cts_runner/data/text.cpp)
 set_property(SOURCE fullscreen_shell.c PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(wsi_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(wsi_test PRIVATE LIST_DEVICES="$<TARGET_FILE:list_devices>")
+target_compile_definitions(wsi_test PRIVATE LIST_DEVICES="$<TARGET_FILE:list_devices>"
+                                            SCORIA_LIBRARY="$<TARGET_FILE:scoria_icd>")
 add_dependencies(wsi_test scoria_fullscreen_shell list_devices)

@@ -43,11 +43,60 @@ TEST_CASE("each image is acquired once, and again only when the queue has reache
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
   REQUIRE(vkQueueSubmit(program.device.queue(), 1, &submit, VK_NULL_HANDLE) == VK_SUCCESS);
   const uint32_t presented = chain.index;
-  CHECK(chain.present() == VK_SUCCESS);
+  const auto fence =
+      program.device.create(vkCreateFence, vkDestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+  const VkSwapchainPresentFenceInfoEXT fences = {VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_FENCE_INFO_EXT, nullptr, 1,
+                                                 fence.address()};
+  CHECK(chain.present(&fences) == VK_SUCCESS);
   CHECK(chain.acquire(1'000'000) == VK_TIMEOUT);
+  CHECK(vkGetFenceStatus(program.device.handle(), fence) == VK_NOT_READY);
   vkSetEvent(program.device.handle(), event);
   CHECK(chain.acquire() == VK_SUCCESS);
   CHECK(chain.index == presented);
+  CHECK(vkWaitForFences(program.device.handle(), 1, fence.address(), VK_TRUE, UINT64_MAX) == VK_SUCCESS);
+}
+
+TEST_CASE("a released image can be acquired again") {
+  Headless program(false);
+  VkSwapchainCreateInfoKHR info = program.swapchain_info(size);
+  info.flags = VK_SWAPCHAIN_CREATE_DEFERRED_MEMORY_ALLOCATION_BIT_EXT;
+  Chain chain(program, info);
+  for (size_t i = 0; i < chain.images.size(); ++i) CHECK(chain.acquire() == VK_SUCCESS);
+  const uint32_t last = chain.index;
+  const auto release = program.find<PFN_vkReleaseSwapchainImagesEXT>("vkReleaseSwapchainImagesEXT");
+  const VkReleaseSwapchainImagesInfoEXT images = {VK_STRUCTURE_TYPE_RELEASE_SWAPCHAIN_IMAGES_INFO_EXT, nullptr,
+                                                  chain.handle, 1, &last};
+  CHECK(release(program.device.handle(), &images) == VK_SUCCESS);
+  CHECK(release(program.device.handle(), &images) == VK_ERROR_UNKNOWN);
+  program.instance.expect_message("has not been acquired");
+  CHECK(chain.acquire(0) == VK_SUCCESS);
+  CHECK(chain.index == last);
+  CHECK(chain.acquire(0) == VK_NOT_READY);
+}
+
+// The validation layer 1.3.239 knows only the first mode that it is asked about.
+TEST_CASE("every present mode is compatible with the others, and is in even the shortest list of them") {
+  const Headless program(false);
+  CHECK(program.maintenance.swapchainMaintenance1);
+  for (const auto mode : {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_MAILBOX_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR}) {
+    const VkSurfacePresentModeEXT asked = {VK_STRUCTURE_TYPE_SURFACE_PRESENT_MODE_EXT, nullptr, mode};
+    const VkPhysicalDeviceSurfaceInfo2KHR info = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SURFACE_INFO_2_KHR, &asked,
+                                                  program.surface};
+    VkSurfacePresentScalingCapabilitiesEXT scaling = {VK_STRUCTURE_TYPE_SURFACE_PRESENT_SCALING_CAPABILITIES_EXT};
+    VkSurfacePresentModeCompatibilityEXT list = {VK_STRUCTURE_TYPE_SURFACE_PRESENT_MODE_COMPATIBILITY_EXT, &scaling};
+    VkSurfaceCapabilities2KHR capabilities = {VK_STRUCTURE_TYPE_SURFACE_CAPABILITIES_2_KHR, &list};
+    VkPhysicalDevice device = program.device.physical_device();
+    REQUIRE(vkGetPhysicalDeviceSurfaceCapabilities2KHR(device, &info, &capabilities) == VK_SUCCESS);
+    CHECK(list.presentModeCount == 3);
+    CHECK(scaling.supportedPresentScaling == VK_PRESENT_SCALING_ONE_TO_ONE_BIT_EXT);
+    CHECK(scaling.maxScaledImageExtent.width == capabilities.surfaceCapabilities.maxImageExtent.width);
+
+    VkPresentModeKHR first = VK_PRESENT_MODE_MAX_ENUM_KHR;
+    list.presentModeCount = 1;
+    list.pPresentModes = &first;
+    REQUIRE(vkGetPhysicalDeviceSurfaceCapabilities2KHR(device, &info, &capabilities) == VK_SUCCESS);
+    CHECK(first == mode);
+  }
 }
 
 TEST_CASE("a surface has one swapchain, and a retired one only presents what it had given out") {

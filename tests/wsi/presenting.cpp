@@ -14,9 +14,14 @@ Words pattern(VkExtent2D extent, uint32_t seed) {
 }
 
 Program::Program(const char* surface_extension, bool validation)
-    : instance(validation, VK_API_VERSION_1_3, {VK_KHR_SURFACE_EXTENSION_NAME, surface_extension}),
+    : instance(validation, VK_API_VERSION_1_3,
+               {VK_KHR_SURFACE_EXTENSION_NAME, VK_KHR_GET_SURFACE_CAPABILITIES_2_EXTENSION_NAME,
+                VK_KHR_SURFACE_PROTECTED_CAPABILITIES_EXTENSION_NAME, VK_EXT_SURFACE_MAINTENANCE_1_EXTENSION_NAME,
+                surface_extension}),
       device(instance, {.extensions = {VK_KHR_SWAPCHAIN_EXTENSION_NAME, VK_KHR_INCREMENTAL_PRESENT_EXTENSION_NAME,
-                                       VK_KHR_SWAPCHAIN_MUTABLE_FORMAT_EXTENSION_NAME}}) {}
+                                       VK_KHR_SWAPCHAIN_MUTABLE_FORMAT_EXTENSION_NAME,
+                                       VK_EXT_SWAPCHAIN_MAINTENANCE_1_EXTENSION_NAME},
+                        .extension_features = &maintenance}) {}
 
 Program::~Program() { vkDestroySurfaceKHR(instance.handle(), surface, nullptr); }
 
@@ -97,6 +102,16 @@ VkResult Chain::present(const void* next) {
                                  .pResults = &own};
   const VkResult result = vkQueuePresentKHR(device_.queue(), &info);
   CHECK(own == result);
+  return result;
+}
+
+VkResult Chain::present_and_wait(const void* next) {
+  const auto fence = device_.create(vkCreateFence, vkDestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+  // Some headers leave the const out of pNext.
+  const VkSwapchainPresentFenceInfoEXT info = {VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_FENCE_INFO_EXT,
+                                               const_cast<void*>(next), 1, fence.address()};
+  const VkResult result = present(&info);
+  CHECK(vkWaitForFences(device_.handle(), 1, fence.address(), VK_TRUE, 60'000'000'000) == VK_SUCCESS);
   return result;
 }
 

@@ -34,6 +34,8 @@ class Program {
   void wait_idle() const { CHECK(vkQueueWaitIdle(device.queue()) == VK_SUCCESS); }
 
   TestInstance instance;
+  VkPhysicalDeviceSwapchainMaintenance1FeaturesEXT maintenance = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT};
   TestDevice device;
   VkSurfaceKHR surface = VK_NULL_HANDLE;
   VkSurfaceCapabilitiesKHR capabilities = {};
@@ -47,7 +49,8 @@ class Chain {
   VkResult acquire(uint64_t timeout = UINT64_MAX);
   void paint(uint32_t seed, VkImage alias = VK_NULL_HANDLE);
   VkResult present(const void* next = nullptr);
-  // All three. Returns the first result that is not VK_SUCCESS.
+  VkResult present_and_wait(const void* next = nullptr);  // For a present fence.
+  // Acquires, paints and presents. Returns the first result that is not VK_SUCCESS.
   VkResult frame(uint32_t seed);
 
   Owned<VkSwapchainKHR> handle;

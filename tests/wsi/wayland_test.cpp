@@ -128,6 +128,25 @@ TEST_CASE("frames reach a Wayland window, in every present mode") {
   }
 }
 
+TEST_CASE("a Wayland swapchain changes its present mode from frame to frame") {
+  WaylandProgram wayland;
+  const VkPresentModeKHR modes[] = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_MAILBOX_KHR,
+                                    VK_PRESENT_MODE_IMMEDIATE_KHR};
+  const VkSwapchainPresentModesCreateInfoEXT all = {VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODES_CREATE_INFO_EXT, nullptr,
+                                                    3, modes};
+  VkSwapchainCreateInfoKHR info = wayland.program.swapchain_info(size);
+  info.pNext = &all;
+  Chain chain(wayland.program, info);
+  for (uint32_t frame = 0; frame < 8; ++frame) {
+    const VkSwapchainPresentModeInfoEXT mode = {VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT, nullptr, 1,
+                                                &modes[frame % 3]};
+    CHECK(chain.acquire() == VK_SUCCESS);
+    chain.paint(frame);
+    CHECK(chain.present_and_wait(&mode) == VK_SUCCESS);
+  }
+  CHECK(wayland.shows(7));
+}
+
 TEST_CASE("an incremental present repaints its rectangles") {
   WaylandProgram wayland;
   Chain chain(wayland.program, wayland.program.swapchain_info(size));
@@ -156,7 +175,7 @@ TEST_CASE("the image on the screen is not given out, and a wait for it ends when
   });
   CHECK(chain.acquire() == VK_ERROR_SURFACE_LOST_KHR);
   killer.join();
-  CHECK(chain.present() == VK_ERROR_SURFACE_LOST_KHR);
+  CHECK(chain.present_and_wait() == VK_ERROR_SURFACE_LOST_KHR);
   CHECK(wayland.program.query_capabilities() == VK_ERROR_SURFACE_LOST_KHR);
   wayland.program.instance.expect_message("the Wayland compositor has gone");
 }

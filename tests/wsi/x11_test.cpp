@@ -57,9 +57,9 @@ class TestWindow {
     xcb_configure_window(connection, id, XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, &extent);
   }
 
-  Words pixels(VkExtent2D extent, int16_t x = 0) const {
+  Words pixels(VkExtent2D extent, int16_t x = 0, int16_t y = 0) const {
     const auto request =
-        xcb_get_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, id, x, 0, extent.width, extent.height, 0xffffff);
+        xcb_get_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, id, x, y, extent.width, extent.height, 0xffffff);
     const auto reply = owned(xcb_get_image_reply(connection, request, nullptr));
     REQUIRE(reply);
     const auto* first = reinterpret_cast<const uint32_t*>(xcb_get_image_data(reply.get()));
@@ -123,6 +123,35 @@ TEST_CASE("frames reach an X window, and a resize is suboptimal until the swapch
     CHECK(replacement.frame(7) == VK_SUCCESS);
     CHECK(x.shows(larger, 7));
     CHECK_FALSE(x.window.has_events());
+  }
+}
+
+TEST_CASE("with one-to-one scaling, an image fits an X window of any size, and lies where its gravity says") {
+  for (const bool shared_memory : {true, false}) {
+    INFO("MIT-SHM: ", shared_memory);
+    const Server server("640x480x24", shared_memory);
+    XcbProgram x(server);
+    const VkSwapchainPresentScalingCreateInfoEXT scaling = {
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_SCALING_CREATE_INFO_EXT,
+        .scalingBehavior = VK_PRESENT_SCALING_ONE_TO_ONE_BIT_EXT,
+        .presentGravityX = VK_PRESENT_GRAVITY_CENTERED_BIT_EXT,
+        .presentGravityY = VK_PRESENT_GRAVITY_MAX_BIT_EXT};
+    VkSwapchainCreateInfoKHR info = x.program.swapchain_info(size);
+    info.pNext = &scaling;
+    Chain chain(x.program, info);
+
+    x.window.resize({size.width + 40, size.height + 30});
+    CHECK(chain.acquire() == VK_SUCCESS);
+    chain.paint(1);
+    CHECK(chain.present_and_wait() == VK_SUCCESS);
+    CHECK(x.window.pixels(size, 20, 30) == pattern(size, 1));
+    CHECK(x.window.pixels({1, 1}, 20 + size.width, 30) == Words{0x123456});
+
+    x.window.resize({size.width, 1});
+    CHECK(chain.frame(2) == VK_SUCCESS);
+    x.program.wait_idle();
+    const Words all = pattern(size, 2);
+    CHECK(x.window.pixels({size.width, 1}) == Words(all.end() - size.width, all.end()));
   }
 }
 
