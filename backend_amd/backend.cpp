@@ -107,6 +107,7 @@ class AmdBackend final : public codegen::Backend, codegen::EmulatedTarget {
       .buffer_descriptor_size = buffer_descriptor_bytes,
       .texture_descriptor_size = texture_descriptor_bytes,
       .lowering = lowering_options(),
+      .has_etc2 = false,
   };
 };
 

@@ -36,6 +36,7 @@ struct TargetInfo {
 
   // What a GPU may have less of.
   bool has_shared_int64_atomics = true;
+  bool has_etc2 = true;
   uint32_t max_descriptors = 1 << 20;  // Of each type, in a set or a pipeline layout.
   uint32_t max_workgroup_subgroups = UINT32_MAX;
   // If set, an interpolation offset is a signed number of this many bits.

@@ -18,7 +18,7 @@ inline constexpr uint32_t max_image_levels = 15;
 constexpr uint32_t level_size(uint32_t size, uint32_t level) { return size >> level == 0 ? 1 : size >> level; }
 
 constexpr uint32_t block_side_of(VkFormat format) {
-  return format >= VK_FORMAT_BC1_RGB_UNORM_BLOCK && format <= VK_FORMAT_BC7_SRGB_BLOCK ? 4 : 1;
+  return format >= VK_FORMAT_BC1_RGB_UNORM_BLOCK && format <= VK_FORMAT_EAC_R11G11_SNORM_BLOCK ? 4 : 1;
 }
 
 // One plane of an image.

@@ -4,6 +4,9 @@
 #include <compare>
 #include <cstdint>
 #include <span>
+#include <vector>
+
+#include "ir/ycbcr_conversion.h"
 
 namespace scoria::ir {
 
@@ -24,6 +27,7 @@ struct BindingLayout {
   uint32_t stride = 0;
   uint32_t count = 0;            // An index is clamped below it.
   bool partially_bound = false;  // A descriptor that the shader does not get to may point at freed memory.
+  std::vector<YcbcrConversion> conversions = {};  // One for each element, or none.
 
   auto operator<=>(const BindingLayout&) const = default;  // NOLINT(modernize-use-nullptr)
 };

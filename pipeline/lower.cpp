@@ -12,6 +12,7 @@
 #include "ir/passes/io/passes.h"
 #include "ir/passes/io/slot_passes.h"
 #include "ir/passes/lower/passes.h"
+#include "ir/passes/lower/ycbcr.h"
 #include "ir/passes/optimize/passes.h"
 #include "pipeline/options.h"
 #include "pipeline/primitive_stages.h"
@@ -193,6 +194,7 @@ void lower_to_target(ir::Shader& shader, std::span<const ir::BindingLayout> bind
   ir::Impl& impl = ir::get_entrypoint(shader);
   RUN(pin_partially_bound_loads, impl, bindings);
   bool changed = RUN(flatten_branches, impl);
+  changed |= RUN(lower_ycbcr, impl, bindings);
   changed |= RUN(lower_pointers, impl, bindings);
   changed |= RUN(lower_alu, impl, target.alu);
   if (changed) {

@@ -1,20 +1,14 @@
 // Generates the decoding of compressed blocks, as the Khronos Data Format Specification describes them. BC1 to BC5
 // are decoded in whole vectors, with one rounding. BC6H and BC7 call a decoder of the host's for each lane.
+#include "fixed_function/formats/decompress.h"
+
 #include <bit>
-#include <cmath>
 
 #include "fixed_function/formats/bptc.h"
-#include "fixed_function/formats/conversion.h"
 #include "ir/host_call.h"
 
 namespace scoria::fixed_function {
 namespace {
-
-// numerator / denominator, by a product that is exactly 1 when they are equal.
-Float fraction(Int numerator, float denominator) {
-  const float nearest = 1 / denominator;
-  return to_float(numerator) * (nearest * denominator < 1 ? std::nextafter(nearest, 1.0F) : nearest);
-}
 
 // Two R5G6B5 endpoints, and two bits for each texel. Only BC1 has the mode of three colours and black.
 Texel decode_colors(Generator& g, const Format& format, Int endpoints, Int indices, Int number) {
@@ -136,6 +130,7 @@ Texel decode_on_host(Generator& g, const Format& format, const TexelWords& block
 }  // namespace
 
 Texel decompress(Generator& g, const Format& format, const TexelWords& block, Int number) {
+  if (format.is_etc()) return decompress_etc(g, format, block, number);
   const auto channel = [&](size_t word) {
     return decode_channel(g, block[word], block[word + 1], number, format.numeric == Numeric::snorm);
   };

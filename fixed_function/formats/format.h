@@ -11,7 +11,21 @@ namespace scoria::fixed_function {
 
 enum class Numeric : uint8_t { unorm, snorm, uscaled, sscaled, uint, sint, ufloat, sfloat, srgb };
 
-enum class Encoding : uint8_t { plain, shared_exponent, bc1_rgb, bc1_rgba, bc2, bc3, bc4, bc5, bc6h, bc7 };
+enum class Encoding : uint8_t {
+  plain,
+  shared_exponent,
+  bc1_rgb,
+  bc1_rgba,
+  bc2,
+  bc3,
+  bc4,
+  bc5,
+  bc6h,
+  bc7,
+  etc2,
+  etc2_punch_through,
+  eac
+};
 
 // Bits of a texel, counted from the lowest of its first byte. An absent channel has none.
 struct Channel {
@@ -33,8 +47,13 @@ struct Format {
   VkFormat stencil_plane = VK_FORMAT_UNDEFINED;
 
   bool is_compressed() const { return encoding >= Encoding::bc1_rgb; }
+  bool is_etc() const { return encoding >= Encoding::etc2; }
   uint32_t block_side() const { return is_compressed() ? 4 : 1; }
   bool is_integer() const { return numeric == Numeric::uint || numeric == Numeric::sint; }
+  // Whether its channels lie at the top of 16-bit words, as those of a video's planes do.
+  bool is_padded() const {
+    return id >= VK_FORMAT_R10X6_UNORM_PACK16 && id <= VK_FORMAT_R12X4G12X4B12X4A12X4_UNORM_4PACK16;
+  }
   bool is_scaled() const { return numeric == Numeric::uscaled || numeric == Numeric::sscaled; }
   bool has_depth() const { return depth_plane != VK_FORMAT_UNDEFINED; }
   bool has_stencil() const { return stencil_plane != VK_FORMAT_UNDEFINED; }

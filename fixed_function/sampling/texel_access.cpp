@@ -49,13 +49,16 @@ Texel load_texel(const Texture& t, const Rows& rows) {
   const CheckedPlace place = find_texel(t, rows);
   const Int offset = select(place.is_inside, place.offset, g.integer(0));
   const auto load = [&](Int from) { return t.load(t.memory, from, t.format.bytes, ir::Access::plain); };
+  const auto zeros_outside = [&](std::array<Int, 4> words) {
+    for (Int& word : words) word = select(place.is_inside, word, g.integer(0));
+    return words;
+  };
+  // A block of zeros need not decode to zeros.
+  if (t.format.is_compressed()) return zeros_outside(t.decode(load(offset), place.number));
   const Int run = run_from_first_lane(t, offset);
-  TexelWords words = t.format.is_compressed()
-                         ? load(offset)
-                         : g.branch(
-                               !g.any(offset != run), [&] { return load(run); }, [&] { return load(offset); });
-  for (Int& word : words) word = select(place.is_inside, word, g.integer(0));
-  return t.decode(words, place.number);
+  const TexelWords words = g.branch(
+      !g.any(offset != run), [&] { return load(run); }, [&] { return load(offset); });
+  return t.decode(zeros_outside(words), place.number);
 }
 
 void store_texel(const Texture& t, const Rows& rows) {

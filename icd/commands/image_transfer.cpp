@@ -35,10 +35,15 @@ Surface select_layers(const Image& image, VkImageAspectFlagBits aspect, const Vk
   return level.window({{}, {level.width, level.height}}, part.baseArrayLayer, count);
 }
 
+// Commands count pixels, and a texel of a 4:2:2 image with one plane holds two.
+int32_t pixels_per_texel(const Image& image) { return image.ycbcr() && image.ycbcr()->has_pairs() ? 2 : 1; }
+
 // The extent may run on to the end of a block that the level holds only part of.
 Surface select_region(const Image& image, VkImageAspectFlagBits aspect, const VkImageSubresourceLayers& part,
                       VkOffset3D offset, VkExtent3D extent) {
   const Surface layers = select_layers(image, aspect, part);
+  offset.x /= pixels_per_texel(image);
+  extent.width /= pixels_per_texel(image);
   if (image.type() != VK_IMAGE_TYPE_3D) {
     offset.z = 0;
     extent.depth = layers.layers;
@@ -62,12 +67,16 @@ engine::CopySurface select_pair(const Image& source, const Image& destination, V
                                 const Region& region) {
   const Surface from = select_region(source, aspect, region.srcSubresource, region.srcOffset, region.extent);
   const Format& from_format = format_of(from.format);
-  const Format& to_format = format_of(destination.format()).plane(aspect);
+  const auto to_aspect = source.ycbcr() || destination.ycbcr()
+                             ? static_cast<VkImageAspectFlagBits>(region.dstSubresource.aspectMask)
+                             : aspect;
+  const Format& to_format = destination.plane_format(to_aspect);
   const auto convert = [&](uint32_t length) {
     return divide_up(length, from_format.block_side()) * to_format.block_side();
   };
-  const Surface to = select_region(destination, aspect, region.dstSubresource, region.dstOffset,
-                                   {convert(from.width), convert(from.height), from.layers});
+  const Surface to =
+      select_region(destination, to_aspect, region.dstSubresource, region.dstOffset,
+                    {convert(from.width) * pixels_per_texel(destination), convert(from.height), from.layers});
   if (to_format.bytes != from_format.bytes || to.layers != from.layers) {
     fail(ErrorKind::invalid_input, "{} layers of {}-byte texels cannot go to {} of {}-byte ones", from.layers,
          from_format.bytes, to.layers, to_format.bytes);
@@ -81,8 +90,8 @@ void require_samples(const Image& image, uint32_t samples) {
 }
 
 void require_uncompressed(const Image& image) {
-  if (format_of(image.format()).is_compressed())
-    fail(ErrorKind::invalid_input, "only a copy can write a compressed image");
+  if (image.ycbcr() || format_of(image.format()).is_compressed())
+    fail(ErrorKind::invalid_input, "only a copy can write a compressed or YCbCr image");
 }
 
 template <typename Region>
@@ -132,7 +141,8 @@ template <typename Region>
 void record_buffer_copies(CommandBuffer& commands, const Buffer& buffer, const Image& image, Towards towards,
                           std::span<const Region> regions) {
   require_samples(image, 1);
-  for (const Region& region : regions) {
+  for (Region region : regions) {
+    region.bufferRowLength /= pixels_per_texel(image);
     const auto aspect = static_cast<VkImageAspectFlagBits>(region.imageSubresource.aspectMask);
     const Surface texels =
         select_region(image, aspect, region.imageSubresource, region.imageOffset, region.imageExtent);

@@ -52,14 +52,22 @@ T read_unaligned(const std::byte* source) {
   return value;
 }
 
-template <typename Handle>
-void write_view(const codegen::Backend& backend, std::byte* element, const std::byte* source) {
-  const auto view = read_unaligned<Handle>(source);
-  backend.write_view_descriptor(element, view ? &unwrap(view)->description() : nullptr);
+void write_buffer_view(const codegen::Backend& backend, std::byte* element, const BufferView* view) {
+  backend.write_view_descriptor(element, view ? &view->description() : nullptr);
 }
 
-void write_sampler(const codegen::Backend& backend, std::byte* element, const Sampler* sampler) {
+void write_image_view(const codegen::Backend& backend, const Binding& binding, std::byte* element,
+                      const ImageView* view) {
+  backend.write_view_descriptor(element, view ? &view->description() : nullptr);
+  for (uint32_t plane = 1; plane < binding.plane_count; ++plane)
+    backend.write_view_descriptor(element + binding.plane_offset(plane), view ? view->description(plane) : nullptr);
+}
+
+void write_sampler(const codegen::Backend& backend, const Binding& binding, std::byte* element,
+                   const Sampler* sampler) {
   backend.write_sampler_descriptor(element, sampler ? &sampler->description() : nullptr);
+  for (uint32_t plane = 1; plane < binding.plane_count; ++plane)
+    backend.write_sampler_descriptor(element + binding.plane_offset(plane), &sampler->description(plane));
 }
 
 BufferSlice read_buffer_slice(const std::byte* source) {
@@ -78,18 +86,21 @@ void write_element(const codegen::Backend& backend, const Binding& binding, std:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: new (element) BufferSlice(read_buffer_slice(source)); break;
     case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK: *element = *source; break;
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: write_view<VkBufferView>(backend, element, source); break;
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+      write_buffer_view(backend, element, unwrap(read_unaligned<VkBufferView>(source)));
+      break;
     case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
     case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
-      write_view<VkImageView>(backend, element, source + offsetof(VkDescriptorImageInfo, imageView));
+      write_image_view(backend, binding, element,
+                       unwrap(read_unaligned<VkImageView>(source + offsetof(VkDescriptorImageInfo, imageView))));
       break;
     case VK_DESCRIPTOR_TYPE_SAMPLER: break;
     default: fail(ErrorKind::unsupported, "there are no descriptors of type {}", static_cast<int>(binding.type));
   }
   if (binding.has_sampler() && binding.immutable_samplers.empty())
-    write_sampler(backend, element,
+    write_sampler(backend, binding, element,
                   unwrap(read_unaligned<VkSampler>(source + offsetof(VkDescriptorImageInfo, sampler))));
 }
 
@@ -117,7 +128,7 @@ void DescriptorTable::write_fixed_descriptors() const {
   for (const Binding& binding : layout_.bindings()) {
     size_t offset = binding.offset;
     for (const Sampler* sampler : binding.immutable_samplers) {
-      if (offset < bytes_.size()) write_sampler(layout_.backend(), &bytes_[offset], sampler);
+      if (offset < bytes_.size()) write_sampler(layout_.backend(), binding, &bytes_[offset], sampler);
       offset += binding.stride;
     }
     if (!binding.is_inline_block()) continue;
@@ -151,9 +162,10 @@ void DescriptorTable::copy(ElementPosition to, const DescriptorTable& source, El
   Cursor writer(*this, to);
   for (uint32_t i = 0; i < count; ++i) {
     const auto [binding, element, index] = writer.next();
-    std::memcpy(element, reader.next().bytes, binding.stride);
+    const Cursor::Element original = reader.next();
+    std::memcpy(element, original.bytes, std::min(binding.stride, original.binding.stride));
     if (!binding.immutable_samplers.empty())
-      write_sampler(layout_.backend(), element, binding.immutable_samplers[index]);
+      write_sampler(layout_.backend(), binding, element, binding.immutable_samplers[index]);
   }
 }
 

@@ -54,7 +54,8 @@ std::vector<ir::BindingLayout> SetLayouts::shader_bindings() const {
                         .offset = binding.is_dynamic() ? dynamic_offset : binding.offset,
                         .stride = binding.is_texture() ? binding.stride : stride,
                         .count = binding.is_inline_block() ? 1 : binding.count,
-                        .partially_bound = binding.partially_bound});
+                        .partially_bound = binding.partially_bound,
+                        .conversions = binding.conversions});
       if (binding.is_dynamic()) dynamic_offset += binding.count * stride;
     }
   }

@@ -4,6 +4,7 @@
 
 #include "icd/api/structures.h"
 #include "icd/device/device.h"
+#include "icd/images/sampler.h"
 #include "icd/instance/limits.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -12,6 +13,17 @@ namespace scoria::icd {
 namespace {
 
 constexpr uint64_t table_size_limit = uint64_t{1} << ir::handle_table_shift;
+
+void add_immutable_samplers(Binding& binding, std::span<const VkSampler> handles) {
+  bool converts = false;
+  for (VkSampler handle : handles) {
+    const Conversion& conversion = binding.immutable_samplers.emplace_back(unwrap(handle))->conversion();
+    binding.plane_count = std::max(binding.plane_count, conversion.plane_count);
+    converts |= conversion.code != ir::YcbcrConversion();
+  }
+  if (!converts) return;
+  for (const Sampler* sampler : binding.immutable_samplers) binding.conversions.push_back(sampler->conversion().code);
+}
 
 std::vector<Binding> sorted_bindings(const VkDescriptorSetLayoutCreateInfo& info) {
   const auto* flags = find_extension<const VkDescriptorSetLayoutBindingFlagsCreateInfo>(
@@ -25,9 +37,8 @@ std::vector<Binding> sorted_bindings(const VkDescriptorSetLayoutCreateInfo& info
                         .count = binding.descriptorCount,
                         .has_variable_count = (own & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0,
                         .partially_bound = (own & VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT) != 0});
-    if (!bindings.back().has_sampler() || !binding.pImmutableSamplers) continue;
-    for (VkSampler sampler : std::span(binding.pImmutableSamplers, binding.descriptorCount))
-      bindings.back().immutable_samplers.push_back(unwrap(sampler));
+    if (bindings.back().has_sampler() && binding.pImmutableSamplers)
+      add_immutable_samplers(bindings.back(), {binding.pImmutableSamplers, binding.descriptorCount});
   }
   std::ranges::sort(bindings, {}, &Binding::number);
   return bindings;
@@ -43,7 +54,9 @@ uint64_t place_bindings(std::span<Binding> bindings, const codegen::TargetInfo& 
     const uint32_t header = binding.is_inline_block() ? descriptor_size : 0;
     binding.offset = offset;
     binding.elements_offset = offset + header;
-    binding.stride = binding.is_inline_block() ? 1 : binding.is_dynamic() ? sizeof(BufferSlice) : descriptor_size;
+    binding.stride = binding.is_inline_block() ? 1
+                     : binding.is_dynamic()    ? sizeof(BufferSlice)
+                                               : descriptor_size * binding.plane_count;
     end = offset + header + uint64_t{binding.stride} * binding.count;
   }
   return end;

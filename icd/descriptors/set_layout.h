@@ -11,6 +11,7 @@
 
 #include "codegen/backend.h"
 #include "icd/api/object.h"
+#include "ir/ycbcr_conversion.h"
 
 namespace scoria::icd {
 
@@ -33,7 +34,11 @@ struct Binding {
   uint32_t stride = 0;
   // One for each element, or none. They outlive the layout's use.
   std::vector<const Sampler*> immutable_samplers;
+  // Those samplers' conversions, if any has one. An element then has a descriptor for each plane.
+  std::vector<ir::YcbcrConversion> conversions;
+  uint32_t plane_count = 1;
 
+  uint32_t plane_offset(uint32_t plane) const { return stride / plane_count * plane; }
   bool has_sampler() const {
     return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
   }

@@ -1,6 +1,7 @@
 #include "icd/images/image.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "codegen/emulation.h"
 #include "icd/api/failure.h"
@@ -26,86 +27,118 @@ VkDeviceSize row_pitch_for(VkDeviceSize row_bytes, VkImageTiling tiling) {
 }  // namespace
 
 Image::Image(const codegen::Backend& backend, const VkImageCreateInfo& info)
-    : format_(fixed_function::format_of(info.format)),
+    : format_(info.format),
+      ycbcr_(fixed_function::find_ycbcr_format(info.format)),
       type_(info.imageType),
-      extent_(info.extent),
       level_count_(info.mipLevels),
       layer_count_(info.arrayLayers),
       samples_(info.samples),
       usage_(info.usage),
       flags_(info.flags),
       alignment_(memory_alignment(backend)) {
-  const auto [least, most] = std::minmax({extent_.width, extent_.height, extent_.depth, layer_count_});
+  const auto [width, height, depth] = info.extent;
+  const auto [least, most] = std::minmax({width, height, depth, layer_count_});
   if (least == 0 || most > 1U << (max_levels - 1) || level_count_ == 0 || level_count_ > max_levels ||
-      (type_ == VK_IMAGE_TYPE_3D ? layer_count_ : extent_.depth) != 1 || (samples_ != 1 && samples_ != 4)) {
-    fail(ErrorKind::invalid_input, "an image cannot have {}x{}x{} texels, {} layers, {} levels and {} samples",
-         extent_.width, extent_.height, extent_.depth, layer_count_, level_count_, samples_);
+      (type_ == VK_IMAGE_TYPE_3D ? layer_count_ : depth) != 1 || (samples_ != 1 && samples_ != 4)) {
+    fail(ErrorKind::invalid_input, "an image cannot have {}x{}x{} texels, {} layers, {} levels and {} samples", width,
+         height, depth, layer_count_, level_count_, samples_);
   }
-  for (const auto aspect : {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_ASPECT_STENCIL_BIT}) {
-    if (!(aspects() & aspect)) continue;
-    if (aspect == VK_IMAGE_ASPECT_STENCIL_BIT) stencil_offset_ = size_ = align_up(size_, alignment_);
-    backend.emulation() ? lay_out_plane(aspect, *backend.emulation()) : lay_out_plane(aspect, info.tiling);
+  if (ycbcr_) {
+    const VkExtent2D divisor = ycbcr_->chroma_divisor;
+    if (level_count_ != 1 || width % divisor.width != 0 || height % divisor.height != 0) {
+      fail(ErrorKind::invalid_input, "an image of this YCbCr format has one level, whose size is a multiple of {}x{}",
+           divisor.width, divisor.height);
+    }
+    for (uint32_t i = 0; i < ycbcr_->plane_count(); ++i)
+      add_plane(backend, aspect_of_plane(*ycbcr_, i), ycbcr_->plane(i), info);
+  } else {
+    const fixed_function::Format& format = fixed_function::format_of(format_);
+    for (const auto aspect : {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_ASPECT_STENCIL_BIT}) {
+      if (format.aspects() & aspect) add_plane(backend, aspect, {&format.plane(aspect)}, info);
+    }
   }
   size_ += over_read_bytes;
 }
 
-void Image::lay_out_plane(VkImageAspectFlagBits aspect, VkImageTiling tiling) {
-  const fixed_function::Format& texels = format_.plane(aspect);
-  const auto blocks = [&](VkDeviceSize length) { return divide_up(length, texels.block_side()); };
+void Image::add_plane(const codegen::Backend& backend, VkImageAspectFlagBits aspect,
+                      const fixed_function::PlaneShape& form, const VkImageCreateInfo& info) {
+  aspects_ |= aspect;
+  Plane& added = planes_[plane_index(aspect)];
+  added.format = form.format;
+  added.extent = {info.extent.width / form.divisor.width, info.extent.height / form.divisor.height, info.extent.depth};
+  if (const codegen::EmulatedTarget* target = backend.emulation()) {
+    const codegen::PlaneLayout layout = target->lay_out(shape(aspect));
+    added.levels = layout.levels;
+    added.size = layout.size;
+  } else {
+    lay_out(added, info.tiling);
+  }
+  const VkDeviceSize offset = align_up(size_, alignment_);
+  if (!(flags_ & VK_IMAGE_CREATE_DISJOINT_BIT) || !ycbcr_) added.offset = offset;
+  size_ = offset + added.size;
+}
+
+void Image::lay_out(Plane& plane, VkImageTiling tiling) const {
+  const auto blocks = [&](VkDeviceSize length) { return divide_up(length, plane.format->block_side()); };
   for (uint32_t i = 0; i < level_count_; ++i) {
-    const VkExtent3D size = extent(i);
-    Level& level = planes_[aspect == VK_IMAGE_ASPECT_STENCIL_BIT][i];
-    level.offset = align_up(size_, cache_line);
-    level.row_pitch = row_pitch_for(align_up(blocks(size.width), 4) * texels.bytes, tiling);
+    const VkExtent3D size = plane.level_extent(i);
+    codegen::LevelLayout& level = plane.levels[i];
+    level.offset = align_up(plane.size, cache_line);
+    level.row_pitch = row_pitch_for(align_up(blocks(size.width), 4) * plane.format->bytes, tiling);
     level.sample_pitch = level.row_pitch * align_up(blocks(size.height), 2);
     level.layer_pitch = level.sample_pitch * samples_;
-    size_ = level.offset + level.layer_pitch * size.depth * layer_count_;
+    plane.size = level.offset + level.layer_pitch * size.depth * layer_count_;
   }
 }
 
-void Image::lay_out_plane(VkImageAspectFlagBits aspect, const codegen::EmulatedTarget& target) {
-  codegen::PlaneLayout plane = target.lay_out(shape(aspect));
-  for (Level& level : plane.levels) level.offset += size_;
-  planes_[aspect == VK_IMAGE_ASPECT_STENCIL_BIT] = plane.levels;
-  size_ += plane.size;
+size_t Image::plane_index(VkImageAspectFlagBits aspect) const {
+  const VkImageAspectFlags bit = aspect;
+  if (!(aspects_ & bit) || (bit & (bit - 1)) != 0)
+    fail(ErrorKind::invalid_input, "format {} has no aspect {:#x}", static_cast<int>(format_), bit);
+  return std::popcount(aspects_ & (bit - 1));
 }
 
 codegen::ImageShape Image::shape(VkImageAspectFlagBits aspect) const {
-  const fixed_function::Format& texels = format_.plane(aspect);
-  return {.extent = extent_,
+  const fixed_function::Format& texels = plane_format(aspect);
+  return {.extent = plane(aspect).extent,
           .levels = level_count_,
           .layers = layer_count_,
           .samples = samples_,
           .block_side = texels.block_side(),
           .block_bytes = texels.bytes,
-          .is_depth_or_stencil = !format_.is_color(),
-          .is_attachment = !format_.is_color() || (usage_ & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) != 0,
+          .is_depth_or_stencil = !texels.is_color(),
+          .is_attachment = !texels.is_color() || (usage_ & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) != 0,
           .has_block_views = (flags_ & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT) != 0};
 }
 
-std::byte* Image::plane_address(VkImageAspectFlagBits aspect) const {
-  return memory_ + (aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? stencil_offset_ : 0);
-}
-
-VkExtent3D Image::extent(uint32_t level) const {
-  const auto reduce = [&](uint32_t length) { return std::max(length >> level, 1U); };
-  return {reduce(extent_.width), reduce(extent_.height), reduce(extent_.depth)};
+VkExtent3D Image::Plane::level_extent(uint32_t level) const {
+  using codegen::level_size;
+  return {level_size(extent.width, level), level_size(extent.height, level), level_size(extent.depth, level)};
 }
 
 void Image::bind(const DeviceMemory& memory, VkDeviceSize offset) { bind(memory.range(offset, size_).data()); }
 
-const Image::Level& Image::find_level(VkImageAspectFlagBits aspect, uint32_t level) const {
+void Image::bind(std::byte* memory) {
+  for (Plane& bound : planes_) bound.address = memory + bound.offset;
+}
+
+void Image::bind(VkImageAspectFlagBits aspect, const DeviceMemory& memory, VkDeviceSize offset) {
+  planes_[plane_index(aspect)].address = memory.range(offset, size(aspect)).data();
+}
+
+const codegen::LevelLayout& Image::find_level(const Plane& plane, uint32_t level) const {
   if (level >= level_count_)
     fail(ErrorKind::invalid_input, "an image with {} levels has no level {}", level_count_, level);
-  return planes_[aspect == VK_IMAGE_ASPECT_STENCIL_BIT][level];
+  return plane.levels[level];
 }
 
 fixed_function::Surface Image::surface(VkImageAspectFlagBits aspect, uint32_t level) const {
-  if (!memory_) fail(ErrorKind::invalid_input, "the image is not bound to memory");
-  const Level& place = find_level(aspect, level);
-  const VkExtent3D size = extent(level);
-  return {.address = memory_ + place.offset,
-          .format = format_.plane(aspect).id,
+  const Plane& chosen = plane(aspect);
+  if (!chosen.address) fail(ErrorKind::invalid_input, "the image is not bound to memory");
+  const codegen::LevelLayout& place = find_level(chosen, level);
+  const VkExtent3D size = chosen.level_extent(level);
+  return {.address = chosen.address + place.offset,
+          .format = chosen.format->id,
           .width = size.width,
           .height = size.height,
           .layers = size.depth * layer_count_,
@@ -116,10 +149,11 @@ fixed_function::Surface Image::surface(VkImageAspectFlagBits aspect, uint32_t le
 }
 
 VkSubresourceLayout Image::layout(const VkImageSubresource& subresource) const {
-  const Level& level = find_level(static_cast<VkImageAspectFlagBits>(subresource.aspectMask), subresource.mipLevel);
+  const Plane& chosen = plane(static_cast<VkImageAspectFlagBits>(subresource.aspectMask));
+  const codegen::LevelLayout& level = find_level(chosen, subresource.mipLevel);
   const VkDeviceSize layer_pitch = level.layer_pitch;
-  return {.offset = level.offset + subresource.arrayLayer * layer_pitch,
-          .size = layer_pitch * (extent(subresource.mipLevel).depth - 1) + level.sample_pitch * samples_,
+  return {.offset = chosen.offset + level.offset + subresource.arrayLayer * layer_pitch,
+          .size = layer_pitch * (chosen.level_extent(subresource.mipLevel).depth - 1) + level.sample_pitch * samples_,
           .rowPitch = level.row_pitch,
           .arrayPitch = layer_pitch,
           .depthPitch = layer_pitch};
@@ -141,13 +175,17 @@ void api::get_image_memory_requirements(Device&, Image* image, VkMemoryRequireme
 
 void api::get_image_memory_requirements2(Device&, const VkImageMemoryRequirementsInfo2& info,
                                          VkMemoryRequirements2& requirements) {
-  write_memory_requirements(unwrap(info.image)->size(), requirements, unwrap(info.image)->alignment());
+  const Image& image = *unwrap(info.image);
+  const auto* plane = find_extension<const VkImagePlaneMemoryRequirementsInfo>(
+      info, VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO);
+  write_memory_requirements(plane ? image.size(plane->planeAspect) : image.size(), requirements, image.alignment());
 }
 
 void api::get_device_image_memory_requirements(Device& device, const VkDeviceImageMemoryRequirements& info,
                                                VkMemoryRequirements2& requirements) {
   const Image image(device.backend(), *info.pCreateInfo);
-  write_memory_requirements(image.size(), requirements, image.alignment());
+  const bool is_disjoint = image.ycbcr() && (info.pCreateInfo->flags & VK_IMAGE_CREATE_DISJOINT_BIT);
+  write_memory_requirements(is_disjoint ? image.size(info.planeAspect) : image.size(), requirements, image.alignment());
 }
 
 void api::get_image_subresource_layout(Device&, Image* image, const VkImageSubresource& subresource,
@@ -163,7 +201,11 @@ void api::bind_image_memory2(Device&, std::span<const VkBindImageMemoryInfo> inf
   for (const VkBindImageMemoryInfo& info : infos) {
     const auto* presentable = find_extension<const VkBindImageMemorySwapchainInfoKHR>(
         info, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
-    if (presentable && presentable->swapchain) {
+    const auto* plane =
+        find_extension<const VkBindImagePlaneMemoryInfo>(info, VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO);
+    if (plane) {
+      unwrap(info.image)->bind(plane->planeAspect, *unwrap(info.memory), info.memoryOffset);
+    } else if (presentable && presentable->swapchain) {
       unwrap(presentable->swapchain)->bind(*unwrap(info.image), presentable->imageIndex);
     } else {
       unwrap(info.image)->bind(*unwrap(info.memory), info.memoryOffset);

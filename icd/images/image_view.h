@@ -3,6 +3,8 @@
 
 #include <array>
 #include <bit>
+#include <memory>
+#include <vector>
 
 #include "codegen/descriptions.h"
 #include "engine/textures/texture_unit.h"
@@ -22,13 +24,24 @@ class ImageView : public Object {
   fixed_function::Surface surface(VkImageAspectFlagBits aspect) const {
     return surfaces_[std::countr_zero(static_cast<uint32_t>(aspect))];
   }
-  const codegen::ViewDescription& description() const { return description_; }
+  // What shaders see. Only a view of a whole YCbCr image has further planes, and any that it lacks is null.
+  const codegen::ViewDescription& description() const { return first_plane_.description; }
+  const codegen::ViewDescription* description(uint32_t plane) const;
 
  private:
+  struct Plane {
+    Plane(engine::TextureUnit& unit, const VkImageViewCreateInfo& info, uint32_t index);
+    Plane(const Plane&) = delete;
+    Plane& operator=(const Plane&) = delete;
+
+    engine::TextureView texture;
+    codegen::ViewDescription description;  // It points to the texture.
+  };
+
   VkFormat format_;
   std::array<fixed_function::Surface, 3> surfaces_;  // Colour, depth and stencil.
-  engine::TextureView texture_;
-  codegen::ViewDescription description_;
+  Plane first_plane_;
+  std::vector<std::unique_ptr<Plane>> chroma_planes_;
 };
 
 }  // namespace scoria::icd

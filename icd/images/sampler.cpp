@@ -75,6 +75,17 @@ Sampler::Sampler(Device& device, const VkSamplerCreateInfo& info)
                                 .anisotropy = info.anisotropyEnable ? info.maxAnisotropy : 1,
                                 .border = border_of(info)}),
       description_(describe(info, sampler_)) {
+  if (const auto* ycbcr =
+          find_extension<const VkSamplerYcbcrConversionInfo>(info, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO);
+      ycbcr && ycbcr->conversion) {
+    conversion_ = unwrap(ycbcr->conversion)->conversion();
+  }
+  if (conversion_.chroma_filter) {
+    VkSamplerCreateInfo chroma = info;
+    chroma.pNext = nullptr;
+    chroma.minFilter = chroma.magFilter = *conversion_.chroma_filter;
+    chroma_sampler_ = std::make_unique<Sampler>(device, chroma);
+  }
   const codegen::EmulatedTarget* target = device.backend().emulation();
   const bool has_custom_border =
       info.borderColor == VK_BORDER_COLOR_FLOAT_CUSTOM_EXT || info.borderColor == VK_BORDER_COLOR_INT_CUSTOM_EXT;

@@ -87,9 +87,22 @@ void add_descriptor_features(Features& features) {
   features.runtimeDescriptorArray = true;
 }
 
-void add_image_features(Features& features) {
+void add_robustness_features(Features& features) {
+  features.robustBufferAccess2 = true;
+  features.robustImageAccess2 = true;
+  features.nullDescriptor = true;
+  features.pipelineRobustness = true;
+}
+
+void add_image_features(Features& features, const codegen::TargetInfo& target) {
   features.imageCubeArray = true;
   features.textureCompressionBC = true;
+  features.textureCompressionETC2 = target.has_etc2;
+  features.samplerYcbcrConversion = true;
+  features.ycbcr2plane444Formats = true;
+  features.ycbcrImageArrays = true;
+  features.image2DViewOf3D = true;
+  features.sampler2DViewOf3D = true;
   features.formatA4R4G4B4 = true;
   features.formatA4B4G4R4 = true;
   features.texelBufferAlignment = true;
@@ -161,7 +174,8 @@ Features supported_features(const codegen::TargetInfo& target) {
   add_mandatory_features(features);
   add_shader_features(features, target);
   add_descriptor_features(features);
-  add_image_features(features);
+  add_robustness_features(features);
+  add_image_features(features, target);
   add_vertex_features(features);
   add_raster_features(features);
   features.swapchainMaintenance1 = true;

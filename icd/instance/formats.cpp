@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "codegen/emulation.h"
+#include "fixed_function/formats/ycbcr.h"
 #include "icd/api/structures.h"
 #include "icd/images/image.h"
 #include "icd/instance/physical_device.h"
@@ -12,6 +13,7 @@ namespace {
 using fixed_function::Encoding;
 using fixed_function::Format;
 using fixed_function::Numeric;
+using fixed_function::YcbcrFormat;
 using Features = VkFormatFeatureFlags2;
 
 constexpr Features without_format =
@@ -19,23 +21,24 @@ constexpr Features without_format =
 constexpr Features attachment =
     VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT;
 
+constexpr Features transfer_and_sampling =
+    VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT;
+constexpr Features conversion = VK_FORMAT_FEATURE_2_MIDPOINT_CHROMA_SAMPLES_BIT |
+                                VK_FORMAT_FEATURE_2_COSITED_CHROMA_SAMPLES_BIT |
+                                VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER_BIT |
+                                VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_YCBCR_CONVERSION_SEPARATE_RECONSTRUCTION_FILTER_BIT;
+
 // Scaled formats and those of three whole channels are only for buffers.
 bool suits_images(const Format& format) {
   return !format.is_color() || (!format.is_scaled() && std::has_single_bit(format.bytes));
 }
 
-bool suits_storage(const Format& format) {
-  return format.is_color() && suits_images(format) && format.encoding == Encoding::plain &&
-         format.numeric != Numeric::srgb;
-}
-
 // Floats can only be exchanged.
 bool suits_atomics(const Format& format) { return format.bytes == 4 && format.channels[0].bits == 32; }
 
-Features image_features(const Format& format) {
-  if (!suits_images(format)) return 0;
-  Features features = VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT |
-                      VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_BLIT_SRC_BIT;
+Features image_features(const Format& format, const codegen::Backend& backend) {
+  if (!suits_images(format) || (format.is_etc() && !backend.info().has_etc2)) return 0;
+  Features features = transfer_and_sampling | VK_FORMAT_FEATURE_2_BLIT_SRC_BIT;
   if (!format.is_compressed()) features |= VK_FORMAT_FEATURE_2_BLIT_DST_BIT;
   if (!format.is_integer()) {
     features |=
@@ -47,31 +50,37 @@ Features image_features(const Format& format) {
   if (format.encoding != Encoding::plain) return features;
   features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
   if (!format.is_integer()) features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
-  if (suits_storage(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | without_format;
+  if (format.numeric == Numeric::unorm && format.channels[2].bits != 0) features |= conversion;
+  // Neither GPU can store sRGB.
+  if (format.numeric != Numeric::srgb || !backend.emulation())
+    features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | without_format;
   if (suits_atomics(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT;
   return features;
 }
 
-Features buffer_features(const Format& format) {
-  if (!format.is_color() || format.encoding != Encoding::plain || format.numeric == Numeric::srgb) return 0;
+Features image_features(const YcbcrFormat& format) {
+  return transfer_and_sampling | conversion | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT |
+         (format.plane_count() > 1 ? VK_FORMAT_FEATURE_2_DISJOINT_BIT : 0);
+}
+
+Features buffer_features(const Format& format, const codegen::Backend& backend) {
+  if (!format.is_color() || format.encoding != Encoding::plain || format.numeric == Numeric::srgb || format.is_padded())
+    return 0;
   Features features = VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+  if (backend.emulation() && !backend.emulation()->has_texel_buffers_of(format.id)) return features;
   if (suits_images(format) || format.channels[0].bits == 32) features |= VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
-  if (suits_storage(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | without_format;
+  if (suits_images(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | without_format;
   if (suits_atomics(format)) features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT;
   return features;
 }
 
 struct FormatFeatures {
-  explicit FormatFeatures(VkFormat id) {
-    if (const Format* format = fixed_function::find_format(id)) {
-      image = image_features(*format);
-      buffer = buffer_features(*format);
-    }
-  }
-
-  FormatFeatures(VkFormat id, const codegen::Backend& backend) : FormatFeatures(id) {
-    if (backend.emulation() && !backend.emulation()->has_texel_buffers_of(id)) {
-      buffer &= VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+  FormatFeatures(VkFormat id, const codegen::Backend& backend) {
+    if (const YcbcrFormat* ycbcr = fixed_function::find_ycbcr_format(id)) {
+      image = image_features(*ycbcr);
+    } else if (const Format* format = fixed_function::find_format(id)) {
+      image = image_features(*format, backend);
+      buffer = buffer_features(*format, backend);
     }
   }
 
@@ -85,13 +94,20 @@ struct FormatFeatures {
   Features buffer = 0;
 };
 
-// With extended usage, an image may be used in any way that one of its views can.
-Features features_of_views(const Format& format, VkImageCreateFlags flags) {
-  Features features = image_features(format);
-  const bool has_plain_views = !format.is_compressed() || (flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT);
-  if (!(flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) || !format.is_color() || !has_plain_views) return features;
-  for (const Format& view : fixed_function::all_formats()) {
-    if (view.is_color() && view.bytes == format.bytes) features |= image_features(view);
+// With extended usage, an image may be used in any way that a view of it, or of one of its planes, can.
+Features features_of_views(VkFormat id, VkImageCreateFlags flags, const codegen::Backend& backend) {
+  Features features = 0;
+  const auto add_views_of = [&](const Format& stored) {
+    const bool has_plain_views = !stored.is_compressed() || (flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT);
+    if (!stored.is_color() || !has_plain_views) return;
+    for (const Format& view : fixed_function::all_formats()) {
+      if (view.is_color() && view.bytes == stored.bytes) features |= image_features(view, backend);
+    }
+  };
+  if (const YcbcrFormat* ycbcr = fixed_function::find_ycbcr_format(id); !ycbcr) {
+    add_views_of(fixed_function::format_of(id));
+  } else if (ycbcr->plane_count() > 1) {
+    for (uint32_t i = 0; i < ycbcr->plane_count(); ++i) add_views_of(*ycbcr->plane(i).format);
   }
   return features;
 }
@@ -101,26 +117,28 @@ bool allows_usage(Features features, VkImageUsageFlags usage) {
   return allows(VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT) &&
          allows(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT) &&
          allows(VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT) &&
-         allows(VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT, attachment);
+         allows(VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, attachment);
 }
 
-bool is_supported(const VkPhysicalDeviceImageFormatInfo2& info) {
+bool is_supported(const codegen::Backend& backend, const VkPhysicalDeviceImageFormatInfo2& info) {
   constexpr VkImageCreateFlags lacking = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT |
                                          VK_IMAGE_CREATE_SPARSE_ALIASED_BIT | VK_IMAGE_CREATE_PROTECTED_BIT;
-  const Format* format = fixed_function::find_format(info.format);
+  Features features = FormatFeatures(info.format, backend).image;
   const auto* external = find_extension<const VkPhysicalDeviceExternalImageFormatInfo>(
       info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-  if (!format || !suits_images(*format) || (info.flags & lacking) || (external && external->handleType != 0))
-    return false;
+  if (features == 0 || (info.flags & lacking) || (external && external->handleType != 0)) return false;
+  if (fixed_function::find_ycbcr_format(info.format) && info.type != VK_IMAGE_TYPE_2D) return false;
+  if (info.flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) features |= features_of_views(info.format, info.flags, backend);
   const auto* stencil =
       find_extension<const VkImageStencilUsageCreateInfo>(info, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
-  return allows_usage(features_of_views(*format, info.flags), info.usage | (stencil ? stencil->stencilUsage : 0));
+  return allows_usage(features, info.usage | (stencil ? stencil->stencilUsage : 0));
 }
 
-VkResult image_limits(const VkPhysicalDeviceLimits& limits, const VkPhysicalDeviceImageFormatInfo2& info,
+VkResult image_limits(const PhysicalDevice& device, const VkPhysicalDeviceImageFormatInfo2& info,
                       VkImageFormatProperties& properties) {
   properties = {};
-  if (!is_supported(info)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  if (!is_supported(device.backend(), info)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  const VkPhysicalDeviceLimits& limits = device.core_properties().limits;
   properties = {.maxExtent = {limits.maxImageDimension2D, limits.maxImageDimension2D, 1},
                 .maxArrayLayers = limits.maxImageArrayLayers,
                 .sampleCounts = VK_SAMPLE_COUNT_1_BIT,
@@ -131,10 +149,11 @@ VkResult image_limits(const VkPhysicalDeviceLimits& limits, const VkPhysicalDevi
     properties.maxExtent = {limits.maxImageDimension3D, limits.maxImageDimension3D, limits.maxImageDimension3D};
     properties.maxArrayLayers = 1;
   } else if (info.tiling == VK_IMAGE_TILING_OPTIMAL && !(info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) &&
-             (FormatFeatures(info.format).image & attachment)) {
+             (FormatFeatures(info.format, device.backend()).image & attachment)) {
     properties.sampleCounts = limits.framebufferColorSampleCounts;
   }
-  properties.maxMipLevels = std::bit_width(properties.maxExtent.width);
+  properties.maxMipLevels =
+      fixed_function::find_ycbcr_format(info.format) ? 1 : std::bit_width(properties.maxExtent.width);
   return VK_SUCCESS;
 }
 
@@ -159,8 +178,8 @@ VkResult api::get_physical_device_image_format_properties(PhysicalDevice& device
                                                           VkImageTiling tiling, VkImageUsageFlags usage,
                                                           VkImageCreateFlags flags,
                                                           VkImageFormatProperties& properties) {
-  return image_limits(device.core_properties().limits,
-                      {.format = format, .type = type, .tiling = tiling, .usage = usage, .flags = flags}, properties);
+  return image_limits(device, {.format = format, .type = type, .tiling = tiling, .usage = usage, .flags = flags},
+                      properties);
 }
 
 VkResult api::get_physical_device_image_format_properties2(PhysicalDevice& device,
@@ -172,9 +191,10 @@ VkResult api::get_physical_device_image_format_properties2(PhysicalDevice& devic
   }
   if (auto* ycbcr = find_extension<VkSamplerYcbcrConversionImageFormatProperties>(
           properties, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES)) {
-    ycbcr->combinedImageSamplerDescriptorCount = 1;
+    const YcbcrFormat* format = fixed_function::find_ycbcr_format(info.format);
+    ycbcr->combinedImageSamplerDescriptorCount = format ? format->sampled_plane_count() : 1;
   }
-  return image_limits(device.core_properties().limits, info, properties.imageFormatProperties);
+  return image_limits(device, info, properties.imageFormatProperties);
 }
 
 void api::get_physical_device_sparse_image_format_properties(PhysicalDevice&, VkFormat, VkImageType,

@@ -66,6 +66,16 @@ void add_float_controls(Properties& properties, const codegen::TargetInfo& targe
   properties.shaderRoundingModeRTEFloat64 = target.has_float64;
 }
 
+void add_robustness(Properties& properties) {
+  properties.robustBufferAccessUpdateAfterBind = true;
+  properties.robustStorageBufferAccessSizeAlignment = sizeof(uint32_t);
+  properties.robustUniformBufferAccessSizeAlignment = sizeof(uint32_t);
+  properties.defaultRobustnessStorageBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT;
+  properties.defaultRobustnessUniformBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT;
+  properties.defaultRobustnessVertexInputs = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT;
+  properties.defaultRobustnessImages = VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_ROBUST_IMAGE_ACCESS_2_EXT;
+}
+
 }  // namespace
 
 VkPhysicalDeviceProperties make_core_properties(const codegen::TargetInfo& target) {
@@ -90,7 +100,7 @@ Properties make_properties(const codegen::TargetInfo& target) {
   add_float_controls(properties, target);
   add_limits(properties, target);
   properties.graphicsPipelineLibraryIndependentInterpolationDecoration = true;
-  properties.robustBufferAccessUpdateAfterBind = true;
+  add_robustness(properties);
   properties.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY;
   properties.filterMinmaxSingleComponentFormats = true;
   properties.filterMinmaxImageComponentMapping = true;

@@ -15,9 +15,15 @@ void transfer(Writer& io, const SpecializationValue& value) {
   io(id, bits);
 }
 
+void transfer(Writer& io, const ir::YcbcrConversion& conversion) {
+  const auto& [sources, model, narrow_range, cosited_x, cosited_y, plane_stride] = conversion;
+  for (const auto& [plane, component, bits] : sources) io(uint32_t{plane}, uint32_t{component}, uint32_t{bits});
+  io(static_cast<uint32_t>(model), uint32_t{narrow_range}, uint32_t{cosited_x}, uint32_t{cosited_y}, plane_stride);
+}
+
 void transfer(Writer& io, const ir::BindingLayout& layout) {
-  const auto& [set, binding, table, offset, stride, count, partially_bound] = layout;
-  io(set, binding, table, offset, stride, count, uint32_t{partially_bound});
+  const auto& [set, binding, table, offset, stride, count, partially_bound, conversions] = layout;
+  io(set, binding, table, offset, stride, count, uint32_t{partially_bound}, conversions);
 }
 
 void transfer(Writer& io, const StageKey& key) {

@@ -46,6 +46,20 @@ std::string spell_channels(VkColorComponentFlags mask) {
   return text;
 }
 
+// Such as "bt709 narrow plane1.g:8,plane0.r:8,plane1.r:8,1 cosited_x".
+std::string spell(const ir::YcbcrConversion& conversion) {
+  constexpr std::array models = {"rgb", "ycbcr", "bt709", "bt601", "bt2020"};
+  std::string text = fmt::format("{} {} ", models.at(static_cast<size_t>(conversion.model)),
+                                 conversion.narrow_range ? "narrow" : "full");
+  for (const auto& [plane, component, bits] : conversion.sources) {
+    if (component < ir::ChannelSource::zero) text += fmt::format("plane{}.", plane);
+    text += std::string_view("rgba01").at(component);
+    text += bits == 0 ? "," : fmt::format(":{},", bits);
+  }
+  text.pop_back();
+  return text + (conversion.cosited_x ? " cosited_x" : "") + (conversion.cosited_y ? " cosited_y" : "");
+}
+
 class FieldList {
  public:
   void add(std::string_view name, std::string value) { fields.push_back({std::string(name), std::move(value)}); }
@@ -65,6 +79,9 @@ class FieldList {
     add(fmt::format("binding[{}.{}]", layout.set, layout.binding),
         fmt::format("table={} offset={} stride={} count={}{}", layout.table, layout.offset, layout.stride, layout.count,
                     layout.partially_bound ? " partially_bound" : ""));
+    for (size_t i = 0; i < layout.conversions.size(); ++i) {
+      add(fmt::format("conversion[{}.{}.{}]", layout.set, layout.binding, i), spell(layout.conversions[i]));
+    }
   }
 
   void add_graphics_state(const GraphicsState& state) {

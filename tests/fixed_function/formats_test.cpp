@@ -233,6 +233,48 @@ TEST_CASE("compressed blocks decode to the values that the specification's formu
   }
 }
 
+TEST_CASE("each mode of ETC2 and EAC decodes as the specification says") {
+  struct Sample {
+    VkFormat format;
+    std::array<uint64_t, 2> block;  // Each half's first byte is its highest.
+    uint32_t number;
+    Floats expected;
+    float unit = 255;
+  };
+  constexpr VkFormat rgb = VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK;
+  constexpr VkFormat punched = VK_FORMAT_ETC2_R8G8B8A1_UNORM_BLOCK;
+  constexpr uint64_t individual = 0xf080011c'00001000, differential = 0x8700f82b'00040000, t_mode = 0xfb01888f'000c000a,
+                     h_mode = 0x40fb109b'000c000a, planar = 0x0000047f'00001fc0, eac = 0x8020e000'00000003;
+  constexpr uint64_t not_opaque = ~(uint64_t{1} << 33);
+  const Sample samples[] = {
+      {rgb, {individual}, 0, {255, 138, 2, 255}},
+      {rgb, {individual}, 3, {183, 183, 200, 255}},
+      {rgb, {differential}, 0, {137, 5, 255, 255}},
+      {rgb, {differential}, 8, {114, 0, 246, 255}},
+      {rgb, {t_mode}, 0, {255, 0, 17, 255}},
+      {rgb, {t_mode}, 4, {200, 200, 200, 255}},
+      {rgb, {t_mode}, 12, {72, 72, 72, 255}},
+      {rgb, {h_mode}, 0, {152, 33, 254, 255}},
+      {rgb, {h_mode}, 12, {18, 1, 35, 255}},
+      {rgb, {planar}, 6, {128, 64, 0, 255}},
+      {punched, {differential & not_opaque}, 0, {132, 0, 255, 255}},
+      {punched, {t_mode}, 8, {136, 136, 136, 255}},
+      {punched, {t_mode & not_opaque}, 8, {0, 0, 0, 0}},
+      {punched, {(planar & not_opaque) | 1U << 21}, 5, {64, 64, 4, 255}},
+      {VK_FORMAT_ETC2_R8G8B8A8_UNORM_BLOCK, {eac, individual}, 0, {255, 138, 2, 156}},
+      {VK_FORMAT_EAC_R11_UNORM_BLOCK, {eac}, 15, {788, 0, 0, 2047}, 2047},
+      {VK_FORMAT_EAC_R11G11_UNORM_BLOCK, {eac, 0x000de000'00000000}, 0, {1252, 13, 0, 2047}, 2047},
+      {VK_FORMAT_EAC_R11_SNORM_BLOCK, {eac}, 0, {-792, 0, 0, 1023}, 1023},
+      {VK_FORMAT_EAC_R11_SNORM_BLOCK, {eac}, 15, {-1023, 0, 0, 1023}, 1023},
+  };
+  for (const Sample& sample : samples) {
+    CAPTURE(&sample - samples);
+    const std::array bytes = {__builtin_bswap64(sample.block[0]), __builtin_bswap64(sample.block[1])};
+    const Floats texel = floats(decompressed(sample.format, std::bit_cast<Words>(bytes))[sample.number]);
+    for (size_t i = 0; i < texel.size(); ++i) CHECK(texel[i] * sample.unit == doctest::Approx(sample.expected[i]));
+  }
+}
+
 TEST_CASE("a resolve combines four samples as its mode says") {
   struct Resolve {
     VkFormat format;

@@ -82,7 +82,7 @@ TEST_CASE("formats have the features that their kind allows") {
                                                       VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
                                                       VK_IMAGE_USAGE_STORAGE_BIT, flags, &limits);
     };
-    CHECK(srgb_storage(0) == VK_ERROR_FORMAT_NOT_SUPPORTED);
+    CHECK(srgb_storage(0) == (device.is_emulated() ? VK_ERROR_FORMAT_NOT_SUPPORTED : VK_SUCCESS));
     CHECK(srgb_storage(VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) == VK_SUCCESS);
     CHECK((limits.maxExtent.width >> (limits.maxMipLevels - 1)) == 1);
   });

@@ -156,15 +156,8 @@ TEST_CASE("a short array gets as many extensions as fit, and all of them can be 
 
 TEST_CASE("a missing part of Vulkan fails with its name") {
   on_every_device(invalid_usage, [](TestDevice& device) {
-    const VkSamplerYcbcrConversionCreateInfo info = {VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_CREATE_INFO};
-    VkSamplerYcbcrConversion conversion = VK_NULL_HANDLE;
-    CHECK(vkCreateSamplerYcbcrConversion(device.handle(), &info, nullptr, &conversion) == VK_ERROR_FEATURE_NOT_PRESENT);
-    device.instance.expect_message("vkCreateSamplerYcbcrConversion: Scoria does not support YCbCr sampling");
-    vkDestroySamplerYcbcrConversion(device.handle(), conversion, nullptr);
-
-    VkFormatProperties format = {1, 1, 1};
-    vkGetPhysicalDeviceFormatProperties(device.physical_device(), VK_FORMAT_G8_B8R8_2PLANE_420_UNORM, &format);
-    CHECK((format.linearTilingFeatures | format.optimalTilingFeatures | format.bufferFeatures) == 0);
+    CHECK(vkQueueBindSparse(device.queue(), 0, nullptr, VK_NULL_HANDLE) == VK_ERROR_FEATURE_NOT_PRESENT);
+    device.instance.expect_message("vkQueueBindSparse: Scoria does not support sparse resources");
   });
 }
 

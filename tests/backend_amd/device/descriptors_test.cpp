@@ -97,7 +97,7 @@ TEST_CASE("an image descriptor has the hardware's fields, and decodes to the vie
 
 TEST_CASE("every format of an image decodes to one with the same bits") {
   for (const fixed_function::Format& format : fixed_function::all_formats()) {
-    if (format.is_scaled() || !std::has_single_bit(format.bytes)) continue;
+    if (format.is_scaled() || format.is_padded() || format.is_etc() || !std::has_single_bit(format.bytes)) continue;
     INFO(format.id);
     const ImageShape shape = {.block_side = format.block_side(), .block_bytes = format.bytes};
     const std::optional<DecodedImage> image =

@@ -91,7 +91,7 @@ TEST_CASE("a raw buffer keeps any size, and a null surface is empty however it w
 
 TEST_CASE("every format of an image decodes to one with the same bits") {
   for (const fixed_function::Format& format : fixed_function::all_formats()) {
-    if (format.is_scaled() || !std::has_single_bit(format.bytes)) continue;
+    if (format.is_scaled() || format.is_padded() || !std::has_single_bit(format.bytes)) continue;
     INFO(format.id);
     const codegen::ImageShape shape = {.block_side = format.block_side(), .block_bytes = format.bytes};
     const codegen::DecodedView view =

@@ -5,7 +5,7 @@
 namespace scoria::ir {
 namespace {
 
-constexpr BindingLayout bindings[] = {
+const BindingLayout bindings[] = {
     {.set = 0, .binding = 0, .table = 0, .offset = 0, .stride = 16, .count = 1},
     {.set = 0, .binding = 1, .table = 0, .offset = 16, .stride = 16, .count = 0},
     {.set = 1, .binding = 2, .table = 1, .offset = 32, .stride = 16, .count = 3},
