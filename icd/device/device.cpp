@@ -11,7 +11,7 @@ namespace scoria::icd {
 
 Device::Device(const PhysicalDevice& physical_device, const VkDeviceCreateInfo& info) try
     : physical_device_(physical_device),
-      extensions_({info.ppEnabledExtensionNames, info.enabledExtensionCount}, device_extensions),
+      extensions_({info.ppEnabledExtensionNames, info.enabledExtensionCount}, physical_device.extensions()),
       compile_options_(pipeline::options_from_environment()),
       compiler_(backend().info(), pipeline::cache::settings_from_environment(),
                 [&log = physical_device.instance().log()](const std::string& text) { log.warning(text); }),

@@ -124,6 +124,8 @@ void add_image_features(Features& features, const codegen::TargetInfo& target) {
 void add_vertex_features(Features& features) {
   features.fullDrawIndexUint32 = true;
   features.indexTypeUint8 = true;
+  features.primitiveTopologyListRestart = true;
+  features.provokingVertexLast = true;
   features.multiDrawIndirect = true;
   features.drawIndirectFirstInstance = true;
   features.drawIndirectCount = true;
@@ -152,7 +154,10 @@ void add_raster_features(Features& features) {
   features.dualSrcBlend = true;
   features.logicOp = true;
   features.occlusionQueryPrecise = true;
+  features.pipelineStatisticsQuery = true;
   features.inheritedQueries = true;
+  features.conditionalRendering = true;
+  features.inheritedConditionalRendering = true;
 }
 
 bool flag_at(const void* structure, uint32_t offset) {

@@ -6,6 +6,7 @@
 #include "codegen/emulation.h"
 #include "icd/api/structures.h"
 #include "icd/instance/features.h"
+#include "icd/instance/primitive_stages.h"
 #include "icd/instance/properties.h"
 
 namespace scoria::icd {
@@ -22,6 +23,21 @@ constexpr std::array<VkQueueFamilyProperties, 1> queue_families = {{{
     .minImageTransferGranularity = {1, 1, 1},
 }}};
 
+// A device that lacks the feature does not list the extension.
+constexpr std::pair<std::string_view, VkBool32 Features::*> extension_features[] = {
+    {VK_EXT_PRIMITIVES_GENERATED_QUERY_EXTENSION_NAME, &Features::primitivesGeneratedQuery},
+    {VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME, &Features::transformFeedback},
+};
+
+std::vector<VkExtensionProperties> extensions_with(const Features& features) {
+  std::vector<VkExtensionProperties> extensions(device_extensions.begin(), device_extensions.end());
+  for (const auto& needs : extension_features) {
+    if (features.*needs.second) continue;
+    std::erase_if(extensions, [&](const VkExtensionProperties& each) { return each.extensionName == needs.first; });
+  }
+  return extensions;
+}
+
 }  // namespace
 
 PhysicalDevice::PhysicalDevice(const Instance& instance, const codegen::Backend& backend)
@@ -30,17 +46,21 @@ PhysicalDevice::PhysicalDevice(const Instance& instance, const codegen::Backend&
       features_(supported_features(backend.info())),
       core_properties_(make_core_properties(backend.info())),
       properties_(make_properties(backend.info())) {
-  if (backend.emulation())
+  if (backend.emulation()) {
     properties_.maxCustomBorderColorSamplers = backend.emulation()->emulation_info().border_slots;
+  } else {
+    add_primitive_stages(features_, core_properties_.limits, properties_);
+  }
+  extensions_ = extensions_with(features_);
 }
 
 VkResult api::enumerate_device_layer_properties(PhysicalDevice&, OutArray<VkLayerProperties> layers) {
   return layers.assign_none();
 }
 
-VkResult api::enumerate_device_extension_properties(PhysicalDevice&, const char* layer,
+VkResult api::enumerate_device_extension_properties(PhysicalDevice& device, const char* layer,
                                                     OutArray<VkExtensionProperties> extensions) {
-  return layer ? VK_ERROR_LAYER_NOT_PRESENT : extensions.assign(device_extensions);
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : extensions.assign(device.extensions());
 }
 
 VkResult api::get_physical_device_tool_properties(PhysicalDevice&, OutArray<VkPhysicalDeviceToolProperties> tools) {

@@ -1,6 +1,9 @@
 // VkPhysicalDevice: one back end, and all that Vulkan can ask about it.
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "codegen/backend.h"
 #include "icd/api/object.h"
 #include "icd/generated/capabilities.h"
@@ -13,6 +16,7 @@ class PhysicalDevice : public Object {
 
   const Instance& instance() const { return instance_; }
   const codegen::Backend& backend() const { return backend_; }
+  std::span<const VkExtensionProperties> extensions() const { return extensions_; }
   const Features& features() const { return features_; }
   const VkPhysicalDeviceProperties& core_properties() const { return core_properties_; }
   const Properties& properties() const { return properties_; }
@@ -23,6 +27,7 @@ class PhysicalDevice : public Object {
   Features features_;
   VkPhysicalDeviceProperties core_properties_;
   Properties properties_;
+  std::vector<VkExtensionProperties> extensions_;
 };
 
 }  // namespace scoria::icd

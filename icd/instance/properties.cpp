@@ -102,6 +102,7 @@ Properties make_properties(const codegen::TargetInfo& target) {
   properties.graphicsPipelineLibraryIndependentInterpolationDecoration = true;
   add_robustness(properties);
   properties.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY;
+  properties.provokingVertexModePerPipeline = true;
   properties.filterMinmaxSingleComponentFormats = true;
   properties.filterMinmaxImageComponentMapping = true;
   properties.maxCustomBorderColorSamplers = target.max_descriptors;

@@ -108,4 +108,14 @@ void api::cmd_draw_indexed_indirect_count(CommandBuffer& commands, Buffer* buffe
                   {.count = count_in(*counts, count_offset), .max_count = max_count, .stride = stride});
 }
 
+void api::cmd_draw_indirect_byte_count(CommandBuffer& commands, uint32_t instances, uint32_t first_instance,
+                                       Buffer* counter, VkDeviceSize offset, uint32_t counter_offset, uint32_t stride) {
+  if (stride == 0) fail(ErrorKind::invalid_input, "vertexStride must be greater than 0");
+  engine::Draw draw = start_draw(commands, Indexed::no);
+  draw.range = {.instance_count = instances, .first_instance = first_instance};
+  draw.indirect = commands.arena().make<engine::IndirectDraws>(engine::IndirectDraws{
+      .commands = count_in(*counter, offset), .max_count = 1, .stride = stride, .counter_offset = counter_offset});
+  commands.record(draw);
+}
+
 }  // namespace scoria::icd

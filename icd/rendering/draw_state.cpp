@@ -103,6 +103,10 @@ void api::cmd_set_primitive_restart_enable(CommandBuffer& commands, VkBool32 on)
   state(commands).primitive_restart = on;
 }
 
+void api::cmd_set_patch_control_points(CommandBuffer& commands, uint32_t count) {
+  state(commands).set_patch_corners(count);
+}
+
 void api::cmd_set_rasterizer_discard_enable(CommandBuffer& commands, VkBool32 on) {
   state(commands).discards_primitives = on;
 }

@@ -96,13 +96,22 @@ void api::cmd_write_timestamp2(CommandBuffer& commands, VkPipelineStageFlags2, Q
   commands.record(engine::command::WriteTimestamp{pool->queries(query, commands.rendering().query_count())});
 }
 
-void api::cmd_begin_query(CommandBuffer& commands, QueryPool* pool, uint32_t, VkQueryControlFlags) {
-  commands.record(engine::command::BeginQuery{pool->tallies(0)});
+void api::cmd_begin_query(CommandBuffer& commands, QueryPool* pool, uint32_t query, VkQueryControlFlags flags) {
+  cmd_begin_query_indexed(commands, pool, query, flags, 0);
+}
+
+void api::cmd_begin_query_indexed(CommandBuffer& commands, QueryPool* pool, uint32_t, VkQueryControlFlags,
+                                  uint32_t stream) {
+  commands.record(engine::command::BeginQuery{pool->tallies(stream)});
 }
 
 void api::cmd_end_query(CommandBuffer& commands, QueryPool* pool, uint32_t query) {
+  cmd_end_query_indexed(commands, pool, query, 0);
+}
+
+void api::cmd_end_query_indexed(CommandBuffer& commands, QueryPool* pool, uint32_t query, uint32_t stream) {
   commands.record(
-      engine::command::EndQuery{pool->tallies(0), pool->queries(query, commands.rendering().query_count())});
+      engine::command::EndQuery{pool->tallies(stream), pool->queries(query, commands.rendering().query_count())});
 }
 
 // VK_QUERY_RESULT_WAIT_BIT asks for nothing here, since every earlier command has ended.
