@@ -146,7 +146,8 @@ enum : uint32_t {
 
 // Location N is exported to mrtN as 32-bit words. With a dual source, location 0 and that go to dual_src_blend0 and 1:
 // of each pair of lanes, the first target holds the even lane's two colours, and the second the odd lane's. mrtz has
-// the depth in x, the sample mask in z, and in w the alpha for coverage (component 3 of Slot::depth).
+// the depth in x, the stencil value in y, the sample mask in z, and in w the alpha for coverage (component 3 of
+// Slot::depth).
 //
 // The last export has `done`, and its exec is the lanes that stay alive. A shader with nothing to export ends with an
 // export of no components to mrt0. A wave whose lanes have all been discarded may do the same at any time.

@@ -169,9 +169,10 @@ enum : uint32_t {
 // Location N goes to render target N. Every write has the parts that Parameters::outputs names. The thread ends with
 // the write marked `is_last`, and the lanes that this one enables stay alive; with dual sources in 16 lanes, each half
 // has such a write. A shader with no colour writes to the null target. The alpha for coverage is the last write's
-// `source0_alpha` if it has one, and otherwise that of target 0.
+// `source0_alpha` if it has one, and otherwise that of target 0. Stencil values are the bytes of a last register,
+// in a write of 8 lanes.
 namespace pixel_output {
-enum : uint32_t { sample_mask = 1 << 0, depth = 1 << 1 };
+enum : uint32_t { sample_mask = 1 << 0, depth = 1 << 1, stencil = 1 << 2 };
 }  // namespace pixel_output
 
 template <typename Input>

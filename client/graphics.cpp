@@ -26,6 +26,7 @@ VkShaderStageFlags stages_of(const GraphicsOptions& options) {
 }
 
 VkPipelineViewportStateCreateInfo viewport_state(const GraphicsOptions& options) {
+  if (options.viewport_info) return *options.viewport_info;
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
           .viewportCount = is_dynamic(options, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT) ? 0U : 1U,
           .pViewports = options.viewport ? &*options.viewport : nullptr,
@@ -87,6 +88,8 @@ VkPipelineDepthStencilStateCreateInfo depth_stencil_state(const GraphicsOptions&
 VkPipelineColorBlendStateCreateInfo blend_state(const GraphicsOptions& options, const std::vector<Blend>& blends) {
   const auto [red, green, blue, alpha] = options.blend_constants;
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+          .pNext = options.blend_next,
+          .flags = options.blend_flags,
           .logicOpEnable = options.logic_op.has_value(),
           .logicOp = options.logic_op.value_or(VK_LOGIC_OP_COPY),
           .attachmentCount = count_of(blends),
@@ -200,6 +203,7 @@ Owned<VkPipeline> create_graphics_pipeline(const Device& device, std::span<const
   for (const MiddleStage& middle : options.middle_stages) add(middle.stage, middle.code, "main");
   if (!fragment.empty()) add(VK_SHADER_STAGE_FRAGMENT_BIT, fragment, options.fragment_entry_point);
   const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+                                                   .pNext = options.vertex_input_next,
                                                    .vertexBindingDescriptionCount = count_of(options.vertex_bindings),
                                                    .pVertexBindingDescriptions = options.vertex_bindings.data(),
                                                    .vertexAttributeDescriptionCount = count_of(options.attributes),

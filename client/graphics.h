@@ -116,7 +116,11 @@ struct GraphicsOptions {
   VkPipelineCache cache = VK_NULL_HANDLE;
   VkPipelineCreateFlags flags = 0;
   const void* next = nullptr;  // Extends VkGraphicsPipelineCreateInfo.
+  const void* vertex_input_next = nullptr;
   const void* rasterization_next = nullptr;
+  const void* blend_next = nullptr;
+  VkPipelineColorBlendStateCreateFlags blend_flags = 0;
+  const VkPipelineViewportStateCreateInfo* viewport_info = nullptr;  // In place of `viewport` and `scissor`.
 
   // Takes the formats, the sample count and the view mask from it.
   void render_to(const Rendering& rendering);

@@ -9,6 +9,7 @@
 #include "fixed_function/formats/format.h"
 #include "fixed_function/stages/fuse.h"
 #include "fixed_function/stages/unfused.h"
+#include "fixed_function/stages/vertex_fetch.h"
 #include "ir/passes/io/passes.h"
 #include "ir/passes/io/slot_passes.h"
 #include "ir/passes/lower/passes.h"
@@ -111,6 +112,9 @@ void leave_unfused(ir::Shader& shader, const GraphicsState& state, uint32_t vary
   }
   runner.run("settle_vertex_outputs", shader,
              [&] { return fixed_function::settle_vertex_outputs(shader, varying_rows, interface); });
+  if (state.vertex.is_dynamic != 0) {
+    interface.fetched_locations = fixed_function::input_locations(ir::get_entrypoint(shader).body);
+  }
   if (const auto& fetch = backend.emulation()->emulation_info().vertex_fetch) {
     const codegen::TargetInfo& target = backend.info();
     const fixed_function::VertexBuffers buffers = {fetch->first_handle, target.buffer_descriptor_size,

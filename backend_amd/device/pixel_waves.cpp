@@ -143,10 +143,9 @@ class PixelWaves final : public codegen::FragmentLauncher, private ExportSink {
       });
     }
     if (values.target > export_target::mrtz) fail(ErrorKind::invalid_input, "a pixel shader has no such target");
-    constexpr std::array<uint32_t, 4> depth_rows = {row::depth, row::count, row::sample_mask, row::coverage_alpha};
+    constexpr std::array<uint32_t, 4> depth_rows = {row::depth, row::stencil, row::sample_mask, row::coverage_alpha};
     const uint32_t number =
         values.target == export_target::mrtz ? depth_rows[component] : row::colors + 4 * values.target + component;
-    if (number == row::count) fail(ErrorKind::unsupported, "the rasterizer takes no stencil from a shader");
     ir::LaneRow& output = (*outputs_)[number];
     if (values.active == bit_mask(parameters_.wave_size)) {
       std::copy_n(words, parameters_.wave_size, output.begin());

@@ -27,6 +27,7 @@ class VertexWaves final : private ExportSink {
               VertexMemory& memory)
       : parameters_(shader.parameters),
         batch_(batch),
+        memory_(memory),
         launch_(shader, HardwareStage::vertex, state, this),
         attributes_(&memory.ring[ring_offset * ring_unit_bytes / sizeof(Vector)],
                     parameters_.attributes * parameters_.wave_size) {
@@ -40,7 +41,11 @@ class VertexWaves final : private ExportSink {
       root.vertex_strides[i] = batch.bindings[i].stride;
     }
     root.tables[vertex_buffer_table] = reinterpret_cast<uintptr_t>(memory.buffers.data());
-    launch_.map(memory.buffers.data(), batch.bindings.size() * sizeof(BufferDescriptor));
+    if (is_prefetched()) {
+      root.vertex_strides[0] = batch.fetched.stride;
+      launch_.map(batch.fetched.memory.address, batch.fetched.memory.size);
+    }
+    launch_.map(memory.buffers.data(), (is_prefetched() ? 1 : batch.bindings.size()) * sizeof(BufferDescriptor));
 
     std::ranges::fill(attributes_, Vector());
     root.attribute_ring = encode_attribute_ring({reinterpret_cast<std::byte*>(memory.ring.data()), sizeof memory.ring},
@@ -52,6 +57,10 @@ class VertexWaves final : private ExportSink {
   void shade(uint32_t first, uint32_t count) {
     vertices_ = batch_.vertices + first * batch_.stride;
     count_ = count;
+    if (is_prefetched()) {
+      const auto [address, size] = batch_.fetched.memory;
+      memory_.buffers[0] = encode_raw_buffer({address + 4 * first, size - 4 * first});
+    }
     missing_ = bit_mask(position_count_) << export_target::pos0 | 1U << export_target::prim;
     Workgroup& waves = launch_.begin(1, vertex_sgpr::first_user);
     const std::span<uint32_t> sgprs = waves.sgprs(0);
@@ -73,6 +82,8 @@ class VertexWaves final : private ExportSink {
   }
 
  private:
+  bool is_prefetched() const { return batch_.fetched.memory.size != 0; }
+
   // Which vector of a vertex each position export is.
   void plan_positions() {
     using namespace vertex_output;
@@ -125,6 +136,7 @@ class VertexWaves final : private ExportSink {
 
   const Parameters& parameters_;
   const VertexBatch& batch_;
+  VertexMemory& memory_;
   Launch launch_;
   std::span<Vector> attributes_;  // The wave's part of the ring.
   std::array<uint32_t, 4> positions_ = {};

@@ -41,7 +41,8 @@ bool sees_subgroups(const ir::Shader& shader) {
 // A graphics thread may be narrower than the subgroup, whose other invocations are then inactive.
 Widths possible_widths(const ir::Shader& shader) {
   const ir::ShaderInfo& info = shader.info;
-  if (info.stage == ir::Stage::vertex || (info.outputs_written & slot_bit(ir::Slot::dual_source)) != 0) return {};
+  constexpr ir::SlotMask narrow_writes = slot_bit(ir::Slot::dual_source) | slot_bit(ir::Slot::stencil);
+  if (info.stage == ir::Stage::vertex || (info.outputs_written & narrow_writes) != 0) return {};
   if (info.stage == ir::Stage::fragment) return {8, std::min(info.subgroup_size, 16U)};
   const uint32_t invocations = info.workgroup_invocations();
   const uint32_t narrowest = std::bit_ceil(std::max(divide_up(invocations, max_group_threads), 8U));

@@ -27,12 +27,15 @@ void RenderCache::check(const Message& message, const RenderTargetMessage& write
   if (is_dual(write.layout) && write.target != 0) broken(Rule::message, "only target 0 takes two sources");
   if (message.end_of_thread && !write.is_last) broken(Rule::message, "it ends the thread, but is not marked as last");
 
+  const bool has_stencil = (parameters_.outputs & pixel_output::stencil) != 0;
+  if (has_stencil && lanes != 8) broken(Rule::message, "only a write of 8 lanes has stencil values");
+
   const unsigned channels = write.has_source0_alpha + ((parameters_.outputs & pixel_output::depth) != 0);
   const unsigned colors = write.layout == ColorLayout::simd16_replicated ? 1
                           : write.layout == ColorLayout::simd8           ? 4
                                                                          : 8;
-  const unsigned length =
-      channels * lanes / register_dwords + colors + ((parameters_.outputs & pixel_output::sample_mask) != 0);
+  const unsigned length = channels * lanes / register_dwords + colors + has_stencil +
+                          ((parameters_.outputs & pixel_output::sample_mask) != 0);
   expect_registers(message.payload, "payload", length, length);
   expect_registers(message.response, "response", 0, 0);
 }
@@ -72,6 +75,9 @@ void RenderCache::receive(const Message& message, const AddressSpace& /*memory*/
   next += is_replicated ? register_dwords : 4 * message.lanes;
   for (uint32_t i = 0; is_dual(write.layout) && i < 4; ++i) take_channel(row::dual_source + i);
   if (parameters_.outputs & pixel_output::depth) take_channel(row::depth);
+  if (parameters_.outputs & pixel_output::stencil) {
+    store(row::stencil, [&](uint32_t lane) { return next[(lane - first) / 4] >> 8 * (lane % 4) & 0xff; });
+  }
   if (write.is_last) store(row::alive, [](uint32_t) { return 1; });
 }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <mutex>
 
-#include "fixed_function/stages/attribute_routine.h"
+#include "engine/raster/vertex_input.h"
+#include "fixed_function/stages/vertex_fetch.h"
 #include "fixed_function/stages/wave_routines.h"
 #include "support/error.h"
 
@@ -33,10 +35,9 @@ class VertexFunction final : public StageFunction {
  public:
   VertexFunction(std::unique_ptr<const EmulatedShader> shader, const VertexState& state,
                  const StageInterface& interface, Routines& routines)
-      : StageFunction(std::move(shader)), interface_(interface), routines_(routines) {
+      : StageFunction(std::move(shader)), state_(state), interface_(interface), routines_(routines) {
     for (const VertexAttribute& attribute : state.attributes) {
       binding_count_ = std::max(binding_count_, attribute.binding + 1);
-      attributes_.at(attribute.location).state = attribute;
     }
   }
 
@@ -49,10 +50,11 @@ class VertexFunction final : public StageFunction {
       return codegen::VertexBinding{{const_cast<std::byte*>(buffer.address), buffer.size}, buffer.stride};
     });
     const auto fetch = [&](uint32_t location, uint32_t first, codegen::AttributeRows& rows) {
-      fetch_attribute(attributes_[location], list, first, rows);
+      fetch_attribute(location, list, first, rows);
     };
     const codegen::VertexBatch batch = {.bindings = std::span(bindings).first(binding_count_),
                                         .fetch = fetch,
+                                        .fetched = fetched_lists(list),
                                         .vertex_indices = {list.vertex_indices, list.count},
                                         .instance_indices = {list.instance_indices, list.count},
                                         .base_vertex = list.base_vertex,
@@ -69,30 +71,33 @@ class VertexFunction final : public StageFunction {
   }
 
  private:
-  struct Attribute {
-    VertexAttribute state;  // Its format is undefined if the pipeline has none.
-    mutable std::atomic<const Routine*> routine = nullptr;
-  };
-
-  void fetch_attribute(const Attribute& attribute, const VertexCall& list, uint32_t first,
-                       codegen::AttributeRows& rows) const {
-    const VertexAttribute& state = attribute.state;
-    if (state.format == VK_FORMAT_UNDEFINED) {
-      rows = {};
-      return rows[3].fill(std::bit_cast<uint32_t>(1.0F));
-    }
-    if (!attribute.routine) {
-      attribute.routine =
-          &routines_.get(generate_attribute_fetch, AttributeKey{state.format}, codegen::fetched_vertices);
-    }
-    const uint32_t* indices = state.per_instance != 0 ? list.instance_indices : list.vertex_indices;
-    const AttributeCall call = {list.buffers[state.binding], indices + first, rows[0].data(), state.offset};
-    (*attribute.routine)(&call);
+  codegen::VertexBinding fetched_lists(const VertexCall& list) const {
+    auto* words = reinterpret_cast<std::byte*>(const_cast<uint32_t*>(list.fetched));
+    return {{words, 4 * std::popcount(interface_.fetched_locations) * list.fetched_pitch}, list.fetched_pitch};
   }
 
+  void fetch_attribute(uint32_t location, const VertexCall& list, uint32_t first, codegen::AttributeRows& rows) const {
+    if (interface_.fetched_locations != 0) {
+      for (uint32_t i = 0; i < rows.size(); ++i) {
+        const size_t start = fetched_list(interface_.fetched_locations, location, i) * size_t{list.fetched_pitch / 4};
+        std::copy_n(list.fetched + start + first, rows[i].size(), rows[i].begin());
+      }
+      return;
+    }
+    // A target whose shaders fetch for themselves never needs the routines.
+    std::call_once(has_routines_, [&] {
+      for (const VertexAttribute& each : state_.attributes) {
+        attributes_.at(each.location) = RoutineAttribute(each, routines_, codegen::fetched_vertices);
+      }
+    });
+    attributes_[location].fetch(list, first, codegen::fetched_vertices, rows[0].data());
+  }
+
+  VertexState state_;
   StageInterface interface_;
   Routines& routines_;
-  std::array<Attribute, ir::max_locations> attributes_;
+  mutable std::once_flag has_routines_;
+  mutable std::array<RoutineAttribute, ir::max_locations> attributes_;
   uint32_t binding_count_ = 0;
 };
 
@@ -100,7 +105,7 @@ codegen::FragmentQuad describe(const Quad& quad) {
   const Primitive& primitive = *quad.primitive;
   return {.x = quad.x,
           .y = quad.y,
-          .coverage = quad.coverage,
+          .coverage = static_cast<uint16_t>(quad.coverage),
           .varyings = reinterpret_cast<const std::array<codegen::Vector, 3>*>(&primitive + 1),
           .front_facing = primitive.front_facing,
           .primitive_id = primitive.id,
@@ -133,10 +138,11 @@ class FragmentFunction final : public StageFunction {
     const std::unique_ptr launcher = shader_->start_fragments(*state, constants(list), scratch + sizeof(Rows));
 
     WaveOutputsCall outputs = {.step = list};
+    const size_t wave_quads = list.is_in_order != 0 ? step_quads : shader_->wave_lanes() / 4;
     for (std::span rest(list.quads, list.quads_end); !rest.empty();) {
-      const std::span quads = rest.first(std::min<size_t>(rest.size(), shader_->wave_lanes() / 4));
+      const std::span quads = rest.first(std::min(rest.size(), wave_quads));
       rest = rest.subspan(quads.size());
-      shade(quads, interpolate, *launcher, rows);
+      shade(quads, list.depth_limits, interpolate, *launcher, rows);
       for (size_t first = 0; first < quads.size(); first += step_quads) {
         outputs.step.quads = &quads[first];
         outputs.step.quads_end = outputs.step.quads + step_quads;
@@ -160,8 +166,8 @@ class FragmentFunction final : public StageFunction {
     return constants;
   }
 
-  void shade(std::span<const Quad> quads, const Routine& interpolate, codegen::FragmentLauncher& launcher,
-             Rows& rows) const {
+  void shade(std::span<const Quad> quads, DepthLimits depth_limits, const Routine& interpolate,
+             codegen::FragmentLauncher& launcher, Rows& rows) const {
     std::array<codegen::FragmentQuad, ir::max_wave_lanes / 4> described;
     std::ranges::transform(quads, described.begin(), describe);
     uint32_t coverage = 0;
@@ -170,7 +176,7 @@ class FragmentFunction final : public StageFunction {
     const bool per_sample = inputs_key_.runs_per_sample != 0;
     for (uint32_t sample = 0; sample < (per_sample ? inputs_key_.samples : 1); ++sample) {
       if (per_sample && (coverage >> 4 * sample & 0xf) == 0) continue;
-      const WaveInputsCall inputs = {quads.data(), quads.data() + quads.size(), &rows.inputs, sample};
+      const WaveInputsCall inputs = {quads.data(), quads.data() + quads.size(), depth_limits, &rows.inputs, sample};
       interpolate(&inputs);
       launcher.shade({.quads = std::span(described).first(quads.size()),
                       .sample = per_sample ? std::optional(sample) : std::nullopt,

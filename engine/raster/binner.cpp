@@ -1,9 +1,12 @@
 #include "engine/raster/binner.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "engine/raster/clipper.h"
 #include "engine/raster/simd.h"
+#include "engine/raster/styled_line.h"
 #include "engine/transfer/clear.h"
 
 SCORIA_BEGIN_AVX2
@@ -23,6 +26,12 @@ Corner moved(Corner corner, int32_t x, int32_t y) {
   return corner;
 }
 
+// One that names another viewport than the provoking vertex does was projected to the wrong one.
+bool shares_viewport(const std::array<const Row*, 3>& vertices, const DrawSetup& setup) {
+  return std::ranges::all_of(vertices,
+                             [&](const Row* each) { return setup.viewport_of(each) == setup.viewport_index; });
+}
+
 class Binner {
  public:
   Binner(const DrawSetup& setup, OpenBin& bin) : setup_(setup), bin_(bin), source_(bin.draws.size()) {
@@ -36,6 +45,7 @@ class Binner {
     highest_ = Int4{bounds.right, bounds.bottom, bounds.right, bounds.bottom};
   }
 
+  template <bool ManyViewports>
   void add_all(const ShadedPrimitives& shaded) {
     const size_t rows = setup_.interface().vertex_rows;
     const uint32_t corners = shaded.corners;
@@ -43,7 +53,8 @@ class Binner {
     for (const auto& [numbers, continues_strip, id] : shaded.primitives) {
       const Row* first = shaded.vertices;
       const Source source = {{first + numbers[0] * rows, first + numbers[1] * rows, first + numbers[2] * rows}, id};
-      if (!fills || !add_whole_triangle(source)) add_outlines(source, corners);
+      const bool may_be_whole = fills && (!ManyViewports || shares_viewport(source.vertices, setup_));
+      if (!may_be_whole || !add_whole_triangle(source)) add_outlines(source, corners, continues_strip);
     }
   }
 
@@ -67,7 +78,11 @@ class Binner {
   // Returns whether its bounds hold any sample.
   bool add(const Source& source, Int4 least, Int4 most, uint16_t outline) {
     const Int4 sides = __builtin_shufflevector(least, most, 0, 1, 4, 5);
-    const Int4 box = min(max((sides + rounding_) >> subpixel_bits, lowest_), highest_);
+    return add(source, (sides + rounding_) >> subpixel_bits, outline);
+  }
+
+  bool add(const Source& source, Int4 pixels, uint16_t outline) {
+    const Int4 box = min(max(pixels, lowest_), highest_);
     if ((signs(box < __builtin_shufflevector(box, box, 2, 3, 2, 3)) & 0b11) != 0b11) return false;
     // Field by field: a copy of a whole that was just written in parts stalls the processor.
     BinnedPrimitive& binned = bin_.primitives.emplace_back();
@@ -91,13 +106,31 @@ class Binner {
     if (add(source, least, most, bin_.outlines.size())) bin_.outlines.push_back(outline);
   }
 
-  [[gnu::noinline]] void add_outlines(const Source& source, uint32_t vertex_count) {
+  void add_line(const Source& source, const Corner& from, const Corner& to, const Outline& look) {
+    Outline outline = line(from, to, look);
+    if (!has_styled_lines(setup_.state())) return add(source, outline);
+    const auto& corners = outline.corners;
+    if (double_area(corners[0].position, corners[1].position, corners[2].position) == 0) return;
+
+    const StyledLine styled(outline, setup_.state());
+    outline.is_styled_line = true;
+    outline.stipple_start = bin_.stipple.value;
+    outline.continues_stipple = bin_.stipple.continues;
+    if (const LineStipple stipple = setup_.state().stipple; !stipple.is_solid()) {
+      bin_.stipple.value = std::fmod(bin_.stipple.value + styled.length, stipple_period(stipple));
+    }
+    if (add(source, std::bit_cast<Int4>(styled.bounds()), bin_.outlines.size())) bin_.outlines.push_back(outline);
+  }
+
+  [[gnu::noinline]] void add_outlines(const Source& source, uint32_t vertex_count, bool continues_strip) {
+    if (vertex_count != 2 || !continues_strip) bin_.stipple = {.continues = false};
     const Polygon polygon = clip(std::span(source.vertices).first(vertex_count), setup_);
     if (polygon.count < vertex_count) return;
     const std::span corners = polygon.corners();
     if (vertex_count == 3) return add_polygon(source, corners);
     const Outline look = {.is_front = true};
-    if (vertex_count == 2) return add(source, line(corners[0], corners[1], look));
+    const bool is_reversed = setup_.state().provokes_last;
+    if (vertex_count == 2) return add_line(source, corners[is_reversed], corners[!is_reversed], look);
 
     Outline sprite = point(corners[0], *source.vertices[0], look);
     sprite.corners[1].weights = {1, 0};
@@ -126,7 +159,7 @@ class Binner {
         const size_t vertex = corner.weights[0] > 0.5F ? 1 : corner.weights[1] > 0.5F ? 2 : 0;
         add(source, point(corner, *source.vertices[vertex], look));
       } else if (setup_.state().polygon_mode == VK_POLYGON_MODE_LINE) {
-        add(source, line(corner, corners[(i + 1) % corners.size()], look));
+        add_line(source, corner, corners[(i + 1) % corners.size()], look);
       } else if (i >= 2 && (fan_area(i - 1) < 0) == (area < 0)) {  // Snapping can turn a sliver over.
         add(source, Outline{{corners[0], corners[i - 1], corner}, 3, look.is_front, offset});
       }
@@ -136,7 +169,7 @@ class Binner {
   Outline line(const Corner& from, const Corner& to, Outline look) const {
     const double x = to.position.x - from.position.x;
     const double y = to.position.y - from.position.y;
-    const double width = std::fmin(std::fmax(setup_.state().line_width, 1.0F), max_line_width);
+    const double width = line_width(setup_.state());
     const double scale = width * subpixels / 2 / std::max(std::sqrt(x * x + y * y), 1.0);
     const int32_t across_x = std::lrint(-y * scale);
     const int32_t across_y = std::lrint(x * scale);
@@ -164,13 +197,33 @@ class Binner {
   Int4 highest_;
 };
 
+template <bool ManyViewports>
+void bin_in_viewport(const ShadedPrimitives& shaded, const DrawSetup& setup, OpenBin& bin) {
+  if (setup.bounds.is_empty()) return;
+  const size_t before = bin.primitives.size();
+  Binner(setup, bin).add_all<ManyViewports>(shaded);
+  if (bin.primitives.size() > before) bin.draws.push_back(setup);
+}
+
+// Each run of primitives in one viewport has a set-up of its own.
+[[gnu::noinline]] void bin_by_viewport(const ShadedPrimitives& shaded, DrawSetup setup, OpenBin& bin) {
+  const auto viewport_of = [&](const AssembledPrimitive& primitive) {
+    return setup.viewport_of(shaded.vertices + size_t{primitive.vertices[0]} * setup.interface().vertex_rows);
+  };
+  const auto is_elsewhere = [&](const AssembledPrimitive& each) { return viewport_of(each) != setup.viewport_index; };
+  ShadedPrimitives run = shaded;
+  for (std::span rest = shaded.primitives; !rest.empty(); rest = rest.subspan(run.primitives.size())) {
+    setup.select_viewport(viewport_of(rest[0]));
+    run.primitives = {rest.begin(), std::ranges::find_if(rest, is_elsewhere)};
+    bin_in_viewport<true>(run, setup, bin);
+  }
+}
+
 }  // namespace
 
 [[gnu::flatten]] void bin_primitives(const ShadedPrimitives& shaded, const DrawSetup& setup, OpenBin& bin) {
-  if (setup.state().discards_primitives || setup.bounds.is_empty()) return;
-  const size_t before = bin.primitives.size();
-  Binner(setup, bin).add_all(shaded);
-  if (bin.primitives.size() > before) bin.draws.push_back(setup);
+  if (setup.state().discards_primitives) return;
+  setup.has_many_viewports() ? bin_by_viewport(shaded, setup, bin) : bin_in_viewport<false>(shaded, setup, bin);
 }
 
 void bin_clear(const ClearAttachment& clear, const RenderTarget& target, uint32_t view, Routines& routines,

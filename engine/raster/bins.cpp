@@ -1,6 +1,7 @@
 #include "engine/raster/bins.h"
 
 #include <memory>
+#include <utility>
 
 #include "engine/raster/clipper.h"
 #include "engine/raster/splitter.h"
@@ -81,6 +82,7 @@ Bin OpenBin::close(BinMemory& memory) {
   bin.draws = move_to(memory, draws);
   bin.outlines = move_to(memory, outlines);
   bin.clears = move_to(memory, clears);
+  bin.stipple_end = std::exchange(stipple, {});
   return bin;
 }
 

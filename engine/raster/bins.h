@@ -53,9 +53,19 @@ struct Corner {
 // What is drawn in place of a primitive's own triangle: a part that clipping left, or a line's or point's rectangle.
 struct Outline {
   std::array<Corner, 4> corners;
-  uint32_t corner_count;
+  uint8_t corner_count;
   bool is_front;
   float depth_offset;
+  // A line's first and last corners are at its start.
+  float stipple_start = 0;
+  bool continues_stipple = false;  // Bin::stipple_start is still to be added.
+  bool is_styled_line = false;
+};
+
+// A strip of lines may begin in an earlier bin, whose count is known only when the geometry phase has ended.
+struct StippleCounter {
+  double value = 0;
+  bool continues = true;  // It has not been reset in this bin.
 };
 
 struct BinnedClear {
@@ -86,6 +96,8 @@ struct Bin {
   const DrawSetup* draws = nullptr;
   const Outline* outlines = nullptr;
   const BinnedClear* clears = nullptr;
+  double stipple_start = 0;
+  StippleCounter stipple_end;
 };
 
 // A bin in the making.
@@ -97,6 +109,7 @@ struct OpenBin {
   std::vector<DrawSetup> draws;
   std::vector<Outline> outlines;
   std::vector<BinnedClear> clears;
+  StippleCounter stipple;
 };
 
 }  // namespace scoria::engine

@@ -42,7 +42,7 @@ class Clipper {
     if (!is_finite() || is_culled()) return polygon;
     // The guard band's planes also cut off all that is behind the eye.
     const uint32_t planes = first_distance_plane + std::min(setup_.interface().clip_distances, max_clip_distances);
-    for (uint32_t plane = setup_.state().clamps_depth ? first_guard_plane : 0; plane < planes && count_ > 0; ++plane) {
+    for (uint32_t plane = setup_.state().clips_depth ? 0 : first_guard_plane; plane < planes && count_ > 0; ++plane) {
       cut(plane);
     }
     const Projection projection(setup_);
@@ -82,7 +82,8 @@ class Clipper {
   // Negative outside.
   double distance(const ClipVertex& corner, uint32_t plane) const {
     const double w = corner.position[3];
-    if (plane < first_guard_plane) return plane == 0 ? corner.position[2] : w - corner.position[2];
+    if (plane == 0) return corner.position[2] - near_plane(setup_.state()) * w;
+    if (plane == 1) return w - corner.position[2];
     if (plane < first_distance_plane) {
       const uint32_t axis = plane / 2 - 1;
       const double window_times_w = corner.position[axis] * setup_.scale[axis] + w * setup_.offset[axis];
@@ -135,21 +136,22 @@ bool is_out_of_sight(Vertices vertices, const RasterState& state) {
   Int4 above = below;
   for (const Row* vertex : vertices) {
     const auto position = load<Float4>(vertex + StageInterface::position_row);
-    below &= position < Float4{-1, -1, 0, 0} * position[3];
+    below &= position < Float4{-1, -1, near_plane(state), 0} * position[3];
     above &= position > position[3];
   }
   const bool fills = vertices.size() == 3 && state.polygon_mode == VK_POLYGON_MODE_FILL;
-  const uint32_t axes = (fills ? 0b0011 : 0) | (state.clamps_depth ? 0 : 0b0100) | 0b1000;
+  const uint32_t axes = (fills ? 0b0011 : 0) | (state.clips_depth ? 0b0100 : 0) | 0b1000;
   return (signs(below | above) & axes) != 0;
 }
 
 }  // namespace
 
 Polygon clip(Vertices vertices, const DrawSetup& setup) {
+  const bool may_differ = setup.has_many_viewports();
   Polygon polygon;
   for (const Row* vertex : vertices) {
     const auto position = load<WindowPosition>(vertex);
-    if (position.x == WindowPosition::outside) {
+    if (position.x == WindowPosition::outside || (may_differ && setup.viewport_of(vertex) != setup.viewport_index)) {
       polygon.count = 0;
       if (!is_out_of_sight(vertices, setup.state())) polygon = Clipper(vertices, setup).run();
       break;

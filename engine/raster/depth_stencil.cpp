@@ -1,6 +1,7 @@
 #include "engine/raster/depth_stencil.h"
 
 #include <algorithm>
+#include <limits>
 
 SCORIA_BEGIN_AVX2
 namespace scoria::engine {
@@ -35,12 +36,15 @@ DepthStencil::StencilFace::StencilFace(const StencilState& state)
     sign[outcome] = terms[0];
     addend[outcome] = terms[1];
     wraps[outcome] = terms[2];
+    if (ops[outcome] == VK_STENCIL_OP_REPLACE) replaces |= 1 << outcome;
     if (ops[outcome] != VK_STENCIL_OP_KEEP) written = state.write_mask;
   }
 }
 
-DepthStencil::DepthStencil(const RenderTarget& target, const RasterState& state, uint32_t layer)
-    : state_(&state), writes_depth_(state.writes_depth), depth_comparison_(state.depth_compare) {
+DepthStencil::DepthStencil(const DrawSetup& setup, uint32_t layer)
+    : state_(&setup.state()), writes_depth_(state_->writes_depth), depth_comparison_(state_->depth_compare) {
+  const RasterState& state = *state_;
+  const RenderTarget& target = *setup.target;
   const auto plane = [&](const fixed_function::Surface& surface, bool is_needed) {
     if (!is_needed || !surface.address) return Plane();
     return Plane{surface.address + size_t{layer} * surface.layer_pitch, surface.row_pitch, surface.sample_pitch};
@@ -55,11 +59,16 @@ DepthStencil::DepthStencil(const RenderTarget& target, const RasterState& state,
   }
 
   is_narrow_ = depth.format == VK_FORMAT_D16_UNORM;
-  depth_bits_ = is_narrow_ ? 0xffff : depth.format == VK_FORMAT_D32_SFLOAT ? INT32_MAX : 0xffffff;
-  fixed_point_scale_ = depth_bits_ == INT32_MAX ? 0 : depth_bits_;
-  if (state.clamps_depth) {
-    min_depth_ = to_unit_range(std::min(state.viewport.minDepth, state.viewport.maxDepth));
-    max_depth_ = to_unit_range(std::max(state.viewport.minDepth, state.viewport.maxDepth));
+  const bool is_float = depth.format == VK_FORMAT_D32_SFLOAT;
+  depth_bits_ = is_narrow_ ? 0xffff : is_float ? -1 : 0xffffff;
+  fixed_point_scale_ = is_float ? 0 : depth_bits_;
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  const VkViewport& viewport = setup.viewport();
+  min_depth_ = state.clamps_depth ? std::min(viewport.minDepth, viewport.maxDepth) : -infinity;
+  max_depth_ = state.clamps_depth ? std::max(viewport.minDepth, viewport.maxDepth) : infinity;
+  if (!is_float || !state.has_any_depth_range) {
+    min_depth_ = to_unit_range(min_depth_);
+    max_depth_ = to_unit_range(max_depth_);
   }
 }
 
@@ -74,8 +83,12 @@ DepthStencil DepthStencil::rehearsal() const {
 Int8 DepthStencil::within_bounds(Place place) const {
   const Int8 stored = depth_bits_ & (is_narrow_ ? load_block<2>(depth_.at<2>(place), depth_.row_pitch)
                                                 : load_block<4>(depth_.at<4>(place), depth_.row_pitch));
-  return (stored >= to_stored(splat(to_unit_range(state_->min_depth_bound)))) &
-         (stored <= to_stored(splat(to_unit_range(state_->max_depth_bound))));
+  const Float8 low = splat(state_->min_depth_bound);
+  const Float8 high = splat(state_->max_depth_bound);
+  if (fixed_point_scale_ == 0) return ((Float8)stored >= low) & ((Float8)stored <= high);
+  // A bound outside [0, 1] stays outside, without overflowing.
+  const auto scaled = [&](Float8 bound) { return to_stored(clamp(bound, splat(-1.0F), splat(2.0F))); };
+  return (stored >= scaled(low)) & (stored <= scaled(high));
 }
 
 }  // namespace scoria::engine

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "engine/raster/block.h"
-#include "engine/raster/draw.h"
+#include "engine/raster/draw_setup.h"
 
 SCORIA_BEGIN_AVX2
 namespace scoria::engine {
@@ -14,7 +14,7 @@ class DepthStencil {
  public:
   // Tests that every sample passes, and that write nothing.
   DepthStencil() = default;
-  DepthStencil(const RenderTarget& target, const RasterState& state, uint32_t layer);
+  DepthStencil(const DrawSetup& setup, uint32_t layer);
 
   bool is_idle() const { return !depth_.address && !stencil_.address; }
   // Tests that write nothing, and fail only samples which these would fail with no effect, even if earlier samples of
@@ -27,8 +27,9 @@ class DepthStencil {
     uint32_t sample;
   };
 
-  // Lanes are given and returned by their signs.
-  [[gnu::always_inline]] Int8 test(Place place, Float8 depth, Int8 covered, bool is_front) const {
+  // Lanes are given and returned by their signs. `reference`, if given, is the shader's stencil value.
+  [[gnu::always_inline]] Int8 test(Place place, Float8 depth, Int8 covered, bool is_front,
+                                   const Int8* reference = nullptr) const {
     if (tests_bounds_) covered &= within_bounds(place);
     if (!stencil_.address) return test_any_depth(place, depth, covered);
 
@@ -36,10 +37,12 @@ class DepthStencil {
     std::byte* texels = stencil_.at<1>(place);
     const size_t pitch = stencil_.row_pitch;
     const Int8 old = load_block<1>(texels, pitch);
-    const Int8 passed_stencil = covered & face.comparison(splat(face.reference), old & face.compared);
+    const Int8 compared = reference ? *reference & face.compared : splat(face.reference);
+    const Int8 passed_stencil = covered & face.comparison(compared, old & face.compared);
     const Int8 passed = test_any_depth(place, depth, passed_stencil);
     if (face.written != 0) {
-      store_block<1>(texels, pitch, face.update(old, -(covered >> 31) - (passed_stencil >> 31) - (passed >> 31)));
+      const Int8 outcome = -(covered >> 31) - (passed_stencil >> 31) - (passed >> 31);
+      store_block<1>(texels, pitch, face.update(old, outcome, reference));
     }
     return passed;
   }
@@ -53,7 +56,9 @@ class DepthStencil {
     const size_t pitch = depth_.row_pitch;
     const Int8 old = load_block<Bytes>(texels, pitch);
     const Int8 own = to_stored(clamp(depth, splat(min_depth_), splat(max_depth_)));
-    const Int8 passed = covered & depth_comparison_(own, old & depth_bits_);
+    // Integers of 24 bits are in the order of the floats that have their bits.
+    const Int8 passed = covered & (Bytes == 2 ? depth_comparison_(own, old)
+                                              : depth_comparison_((Float8)own, (Float8)(old & depth_bits_)));
     if (writes_depth_) store_block<Bytes>(texels, pitch, choose(passed, own, old));
     return passed;
   }
@@ -78,7 +83,8 @@ class DepthStencil {
           flip_if_less(-!!(op & VK_COMPARE_OP_LESS) ^ if_equal),
           flip_if_greater(-!!(op & VK_COMPARE_OP_GREATER) ^ if_equal) {}
 
-    Int8 operator()(Int8 a, Int8 b) const {
+    template <typename Vector>
+    Int8 operator()(Vector a, Vector b) const {
       return splat(if_equal) ^ ((a < b) & flip_if_less) ^ ((a > b) & flip_if_greater);
     }
 
@@ -93,8 +99,9 @@ class DepthStencil {
     StencilFace() = default;
     explicit StencilFace(const StencilState& state);
 
-    Int8 update(Int8 old, Int8 outcome) const {
-      const Int8 sum = times_sign(old, look_up(sign, outcome)) + look_up(addend, outcome);
+    Int8 update(Int8 old, Int8 outcome, const Int8* own_reference) const {
+      Int8 sum = times_sign(old, look_up(sign, outcome)) + look_up(addend, outcome);
+      if (own_reference) sum = choose(splat(replaces) << (31 - outcome), *own_reference & 0xff, sum);
       const Int8 beyond = look_up(wraps, outcome);
       return old ^ ((min(max(sum, -beyond), beyond + 0xff) ^ old) & written);
     }
@@ -106,6 +113,7 @@ class DepthStencil {
     int32_t reference = 0;  // Its compared bits.
     int32_t compared = 0;
     int32_t written = 0;
+    int32_t replaces = 0;  // A bit for each outcome that writes the reference.
   };
 
   [[gnu::always_inline]] Int8 test_any_depth(Place place, Float8 depth, Int8 covered) const {
@@ -113,7 +121,6 @@ class DepthStencil {
     return is_narrow_ ? test_depth<2>(place, depth, covered) : test_depth<4>(place, depth, covered);
   }
 
-  // Floats that are not negative are in the order of their bits.
   Int8 to_stored(Float8 depth) const {
     return fixed_point_scale_ == 0 ? (Int8)depth : nearest(depth * fixed_point_scale_);
   }

@@ -21,15 +21,26 @@ float fixed_point_step(VkFormat depth) {
 
 }  // namespace
 
-DrawSetup::DrawSetup(const RenderTarget& target, const Draw& of_draw, uint32_t in_view)
+DrawSetup::DrawSetup(const RenderTarget& to_target, const Draw& of_draw, uint32_t in_view)
     : draw(&of_draw),
+      target(&to_target),
       view(in_view),
-      depth_unit(fixed_point_step(target.attachments[RenderTarget::depth].format)),
-      has_depth_bias(state().depth_bias.constant != 0 || state().depth_bias.slope != 0),
-      bounds(Box::of(target.area) & Box::of(state().scissor) & pixels_of(state().viewport)) {
-  const auto& [x, y, width, height, near, far] = state().viewport;
+      depth_unit(fixed_point_step(target->attachments[RenderTarget::depth].format)),
+      has_depth_bias(state().depth_bias.constant != 0 || state().depth_bias.slope != 0) {
+  select_viewport(0);
+}
+
+void DrawSetup::select_viewport(uint32_t index) {
+  viewport_index = index;
+  const VkRect2D& scissor = index == 0 ? state().scissor : (*state().more_scissors)[index - 1];
+  bounds = Box::of(target->area) & Box::of(scissor) & pixels_of(viewport());
+  const auto& [x, y, width, height, near, far] = viewport();
   scale = {{width / 2 * subpixels, height / 2 * subpixels, far - near, 1}};
   offset = {{(x + width / 2) * subpixels, (y + height / 2) * subpixels, near, 0}};
+  if (state().near_is_minus_one) {
+    scale[2] /= 2;
+    offset[2] = (near + far) / 2;
+  }
 }
 
 float DrawSetup::depth_offset(const WindowPosition& a, const WindowPosition& b, const WindowPosition& c) const {

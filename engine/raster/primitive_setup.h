@@ -51,10 +51,11 @@ inline Double4 plane_values(const Corner& corner) {
     primitive.front_facing = setup.is_front(shape.is_clockwise ? 1 : -1);
     return shape;
   }
-  const auto& [corners, corner_count, is_front, depth_offset] = bin.outlines[binned.outline];
-  Shape shape = set_up_planes(corners[0], corners[1], corners[2], depth_offset, tile, primitive);
-  primitive.front_facing = is_front;
-  if (corner_count == 4) {
+  const Outline& outline = bin.outlines[binned.outline];
+  const auto& corners = outline.corners;
+  Shape shape = set_up_planes(corners[0], corners[1], corners[2], outline.depth_offset, tile, primitive);
+  primitive.front_facing = outline.is_front;
+  if (outline.corner_count == 4) {
     shape.x[3] = corners[3].position.x;
     shape.y[3] = corners[3].position.y;
     shape.is_triangle = false;
@@ -70,7 +71,6 @@ inline fixed_function::Row* set_up_varyings(const BinnedPrimitive& binned,
   primitive.w_1 = b[interface.position_row][3];
   primitive.w_2 = c[interface.position_row][3];
   primitive.id = binned.id;
-  primitive.viewport = 0;
   auto* rows = reinterpret_cast<fixed_function::Row*>(&primitive + 1);
   for (uint32_t row = interface.varying_row, end = interface.vertex_rows; row < end; ++row, rows += 3) {
     const auto first = load<Float4>(a + row);

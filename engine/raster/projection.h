@@ -9,13 +9,16 @@
 SCORIA_BEGIN_AVX2
 namespace scoria::engine {
 
+// The least z / w in the view volume.
+inline float near_plane(const RasterState& state) { return state.near_is_minus_one ? -1 : 0; }
+
 class Projection {
  public:
   explicit Projection(const DrawSetup& setup)
       : scale_(load<Float4>(&setup.scale)),
         offset_(load<Float4>(&setup.offset)),
-        low_{guard_low, guard_low, setup.state().clamps_depth ? -FLT_MAX : 0, FLT_MIN},
-        high_{guard_high, guard_high, setup.state().clamps_depth ? FLT_MAX : 1, FLT_MAX} {}
+        low_{guard_low, guard_low, setup.state().clips_depth ? near_plane(setup.state()) : -FLT_MAX, FLT_MIN},
+        high_{guard_high, guard_high, setup.state().clips_depth ? 1 : FLT_MAX, FLT_MAX} {}
 
   // Gives `outside` unless the position is in the guard band, between the depth planes and in front of the eye.
   void project(Float4 clip, void* window_position) const {
@@ -42,6 +45,9 @@ class Projection {
   Float4 low_;
   Float4 high_;
 };
+
+// Fills in row 0 of each shaded vertex, for the viewport that it names.
+void project_vertices(fixed_function::Row* vertices, uint32_t count, const DrawSetup& setup);
 
 }  // namespace scoria::engine
 SCORIA_END_AVX2

@@ -169,7 +169,11 @@ void Rasterizer::finish_round() {
 
 void Rasterizer::render_tiles() {
   Box tiles;
-  for (const Bin& bin : bins_) tiles = tiles | bin.tiles;
+  for (Bin& bin : bins_) {
+    tiles = tiles | bin.tiles;
+    bin.stipple_start = stipple_counter_;
+    stipple_counter_ = bin.stipple_end.value + (bin.stipple_end.continues ? stipple_counter_ : 0);
+  }
   const auto render = [&](ItemRange items, Worker& worker) {
     Thread& thread = thread_of(worker);
     const TileRenderer::Job job = {*target_, bins_, thread.tallies};

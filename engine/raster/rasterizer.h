@@ -48,6 +48,7 @@ class Rasterizer {
   WorkerPool& workers_;
   std::vector<std::unique_ptr<Thread>> threads_;
   const RenderTarget* target_ = nullptr;
+  double stipple_counter_ = 0;  // After the last round.
   Tallies* tallies_ = nullptr;
   Feedback* feedback_ = nullptr;
 

@@ -1,7 +1,9 @@
 #include "engine/raster/tile_renderer.h"
 
 #include <bit>
+#include <limits>
 
+#include "engine/raster/line_coverage.h"
 #include "engine/raster/primitive_setup.h"
 #include "engine/raster/quad_list.h"
 #include "engine/transfer/clear.h"
@@ -64,7 +66,7 @@ class TileRenderer::Tile {
     for (uint64_t bits = chosen; bits != 0; bits &= bits - 1, ++next) {
       const BinnedPrimitive& binned = primitives[std::countr_zero(bits)];
       if (binned.vertices[0]) {
-        draw(binned, bin.draws[binned.source], *next);
+        draw(binned, bin, *next);
       } else {
         clear(bin.clears[binned.source], cut_to_tile(binned));
       }
@@ -88,25 +90,30 @@ class TileRenderer::Tile {
     return std::bit_cast<Box>(__builtin_shufflevector(max(own, tile), min(own, tile), 0, 1, 6, 7));
   }
 
-  [[gnu::always_inline]] void draw(const BinnedPrimitive& binned, const DrawSetup& setup, const SetUp& ready) {
+  [[gnu::always_inline]] void draw(const BinnedPrimitive& binned, const Bin& bin, const SetUp& ready) {
+    const DrawSetup& setup = bin.draws[binned.source];
     const fixed_function::StageInterface& interface = setup.interface();
     const uint32_t own_layer =
         interface.extras_row == 0 ? 0 : std::bit_cast<uint32_t>(binned.vertices[0][interface.extras_row][1]);
     const uint32_t layer = job_.target.view_mask != 0 ? setup.view : own_layer;
-    if (setup.draw != draw_ || layer != layer_) {
+    if (setup.draw != draw_ || layer != layer_ || setup.viewport_index != viewport_) {
       if (job_.target.view_mask == 0 && layer >= job_.target.layers) return;
       bind(setup, layer);
     }
 
     Primitive& primitive = *new (free_rows_) Primitive(ready.primitive);
     Quad* first = buffers_.covered.data();
-    const std::span<const Quad> quads(first, cover(ready.edges, primitive, early_, first));
+    const bool is_styled = binned.outline != BinnedPrimitive::no_outline && bin.outlines[binned.outline].is_styled_line;
+    const std::span<const Quad> quads(first, is_styled ? cover_line(bin.outlines[binned.outline], bin, setup.state(),
+                                                                    ready.edges, primitive, early_, first)
+                                                       : cover(ready.edges, primitive, early_, first));
     if (counts_early_) {
-      for (const Quad& quad : quads) passed_ += std::popcount(quad.coverage);
+      for (const Quad& quad : quads) passed_ += std::popcount(covered_samples(quad));
     }
     if (quads.empty() || !draw_->code->fragment) return;
 
     primitive.layer = own_layer;
+    primitive.viewport = viewport_;
     free_rows_ = set_up_varyings(binned, interface, primitive);
     buffers_.list.add(quads);
     if (buffers_.list.is_full() || free_rows_ > &buffers_.primitives[Buffers::primitive_rows]) shade();
@@ -122,11 +129,12 @@ class TileRenderer::Tile {
     shade();
     const Draw* before = std::exchange(draw_, setup.draw);
     const bool same_layer = std::exchange(layer_, layer) == layer;
-    if (before && same_layer && before->state == draw_->state && before->code == draw_->code) return;
+    const bool same_viewport = std::exchange(viewport_, setup.viewport_index) == setup.viewport_index;
+    if (before && same_layer && same_viewport && before->state == draw_->state && before->code == draw_->code) return;
 
     const RasterState& state = setup.state();
     const bool tests_late = draw_->code->fragment && setup.interface().tests_late;
-    late_ = DepthStencil(job_.target, state, layer);
+    late_ = DepthStencil(setup, layer);
     early_ = {state.samples, state.sample_mask, late_};
     if (tests_late) early_.tests = setup.interface().may_reject_early ? late_.rehearsal() : DepthStencil();
     const bool counts_samples = job_.tallies.wants(Tally::samples_passed);
@@ -134,11 +142,17 @@ class TileRenderer::Tile {
 
     for (size_t i = 0; i < call_.targets.size(); ++i) {
       const fixed_function::Surface& surface = job_.target.attachments[i];
-      std::byte* address = surface.address ? surface.address + size_t{layer} * surface.layer_pitch : nullptr;
+      const bool is_written = surface.address && (state.written_colors >> i & 1) != 0;
+      std::byte* address = is_written ? surface.address + size_t{layer} * surface.layer_pitch : nullptr;
       call_.targets[i] = {address, surface.row_pitch, surface.sample_pitch};
     }
     call_.blend_constants = {state.blend_constants};
     call_.view_index = setup.view;
+    call_.logic_op = state.logic_op;
+    call_.is_in_order = state.orders_attachment_reads;
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    const bool is_in_unit_range = state.clips_depth && !state.has_any_depth_range;
+    call_.depth_limits = {is_in_unit_range ? 0 : -infinity, is_in_unit_range ? 1 : infinity};
     call_.late_tests = !late_.is_idle() || counts_samples ? run_late_tests : nullptr;
     call_.tests = this;
   }
@@ -158,9 +172,9 @@ class TileRenderer::Tile {
   void count_invocations(std::span<const Quad> quads) const {
     const bool per_sample = draw_->code->interface.runs_per_sample != 0;
     for (const Quad& quad : quads) {
-      const uint32_t halves = quad.coverage | quad.coverage >> 8;
-      job_.tallies[Tally::fragment_invocations] +=
-          std::popcount(per_sample ? quad.coverage : (halves | halves >> 4) & 0xf);
+      const uint32_t samples = covered_samples(quad);
+      const uint32_t halves = samples | samples >> 8;
+      job_.tallies[Tally::fragment_invocations] += std::popcount(per_sample ? samples : (halves | halves >> 4) & 0xf);
     }
   }
 
@@ -168,24 +182,30 @@ class TileRenderer::Tile {
   [[gnu::flatten]] static void run_late_tests(uint64_t address, uint64_t first_quad, uint64_t mode,
                                               uint32_t* rows) noexcept {
     Tile& tile = *reinterpret_cast<Tile*>(address);
-    const size_t lanes = mode & ~FragmentCall::shader_depth;
+    const size_t lanes = mode & ~(FragmentCall::shader_depth | FragmentCall::shader_stencil);
     const bool has_depth = mode & FragmentCall::shader_depth;
+    const bool has_stencil = mode & FragmentCall::shader_stencil;
     for (size_t lane = 0; lane < lanes; lane += 4) {
       const Quad* quad = reinterpret_cast<const Quad*>(first_quad) + lane / 4;
       uint32_t* coverage = rows + lanes + lane;
+      const uint32_t* stencils = coverage + (has_depth ? 2 : 1) * lanes;
       if (lane + 4 < lanes && is_left_of(quad[0], quad[1])) {
         const auto depth = has_depth ? load<Float8>(coverage + lanes) : Float8{};
+        const auto stencil = has_stencil ? load<Int8>(stencils) : Int8{};
         const Int8 covered = load<Int8>(coverage) & load<Int8>(rows + lane);
-        store(coverage, tile.test_late(*quad, quad->x, covered, has_depth ? &depth : nullptr));
+        store(coverage,
+              tile.test_late(*quad, quad->x, covered, has_depth ? &depth : nullptr, has_stencil ? &stencil : nullptr));
         lane += 4;
         continue;
       }
       // A lone quad is in both halves of its block, of which only its own is covered.
       const int32_t left = quad->x & -block_width;
       const auto depth = has_depth ? (Float8)twice(load<Int4>(coverage + lanes)) : Float8{};
+      const auto stencil = has_stencil ? twice(load<Int4>(stencils)) : Int8{};
       const Int8 covered =
           twice(load<Int4>(coverage) & load<Int4>(rows + lane)) & ((lane_columns() & 2) == quad->x - left);
-      const Int8 passed = tile.test_late(*quad, left, covered, has_depth ? &depth : nullptr);
+      const Int8 passed =
+          tile.test_late(*quad, left, covered, has_depth ? &depth : nullptr, has_stencil ? &stencil : nullptr);
       store(coverage,
             __builtin_shufflevector(passed, passed, 0, 1, 2, 3) | __builtin_shufflevector(passed, passed, 4, 5, 6, 7));
     }
@@ -198,14 +218,15 @@ class TileRenderer::Tile {
 
   // Of the block that starts at column `left` of the quad's rows. Lanes are given and returned as a bit for each
   // sample.
-  Int8 test_late(const Quad& quad, int32_t left, Int8 coverage, const Float8* shader_depth) {
+  Int8 test_late(const Quad& quad, int32_t left, Int8 coverage, const Float8* shader_depth,
+                 const Int8* shader_stencil) {
     const auto test_sample = [&](uint32_t samples, uint32_t sample) {
       const Int8 covered = coverage << (31 - sample);
       if (signs(covered) == 0) return Int8{};
       const DepthPlane plane(*quad.primitive, sample_place(samples, sample));
       const Float8 depth = shader_depth ? *shader_depth : plane.at(lane_columns() + left, lane_rows() + quad.y);
-      const Int8 lanes =
-          late_.test({static_cast<uint32_t>(left), quad.y, sample}, depth, covered, quad.primitive->front_facing);
+      const Int8 lanes = late_.test({static_cast<uint32_t>(left), quad.y, sample}, depth, covered,
+                                    quad.primitive->front_facing, shader_stencil);
       passed_ += std::popcount(signs(lanes));
       return lanes >> 31 & 1 << sample;
     };
@@ -225,6 +246,7 @@ class TileRenderer::Tile {
   // What the quads in the list belong to.
   const Draw* draw_ = nullptr;
   uint32_t layer_ = 0;
+  uint32_t viewport_ = 0;
   Sampling early_;
   DepthStencil late_;
   bool counts_early_ = false;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/raster/simd.h"
+#include "engine/raster/vertex_input.h"
 #include "support/bits.h"
 
 SCORIA_BEGIN_AVX2
@@ -40,7 +41,7 @@ void VertexStage::shade(std::span<const Piece> pieces, const Draw& draw, Row* ve
     std::fill(list->begin() + vertex_count_, list->begin() + padded, (*list)[vertex_count_ - 1]);
   }
   const DrawRange& range = pieces[0].range;
-  const fixed_function::VertexCall call = {
+  fixed_function::VertexCall call = {
       .buffers = draw.vertex_buffers,
       .vertex_indices = vertex_indices_.data(),
       .instance_indices = instance_indices_.data(),
@@ -51,6 +52,9 @@ void VertexStage::shade(std::span<const Piece> pieces, const Draw& draw, Row* ve
       .draw_index = pieces[0].draw_index,
       .view_index = pieces[0].view,
   };
+  if (const uint32_t locations = draw.code->interface.fetched_locations) {
+    (draw.state->vertex_input ? *draw.state->vertex_input : VertexInput()).fetch(locations, call, fetched_);
+  }
   const codegen::Executable& function = *draw.code->vertex;
   function.call(draw.resources, &call, worker.scratch(function.scratch_size()));
 

@@ -57,6 +57,7 @@ class VertexStage {
   std::array<AssembledPrimitive, max_job_primitives> primitives_ = {};
   // From the low bits of an index to the last vertex that had them. It is checked, and so is never cleared.
   std::array<uint16_t, cache_size> cache_ = {};
+  std::vector<uint32_t> fetched_;  // With dynamic vertex input.
 
   // What a later function takes.
   Scratch input_vertices_;

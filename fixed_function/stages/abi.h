@@ -40,8 +40,8 @@ struct StageInterface {
   uint32_t tests_late = 0;
   uint32_t may_reject_early = 0;  // Even so, samples that are sure to fail the depth test need not be shaded.
   uint32_t sees_subgroup = 0;     // The fragment function's results depend on which quads share a step.
-  // Only for a fragment shader that is not fused.
   uint32_t runs_per_sample = 0;
+  // Only for a fragment shader that is not fused.
   std::array<uint32_t, 2> output_rows = {};  // A bit for each ir::output_row that it writes.
 
   // The stages of primitive_abi.h. With them, a shaded vertex is what the last one writes.

@@ -11,13 +11,20 @@ void generate_attribute_fetch(Generator& g, const AttributeKey& key) {
   const Range range = {g.read_pointer(call, buffer + offsetof(VertexBuffer, address)),
                        g.read(call, buffer + offsetof(VertexBuffer, size))};
   const Int indices = g.read_pointer(call, offsetof(AttributeCall, indices));
-  const Int index = g.term<Int>(Groups{{&indices, 1}, 0, 4}.load(g, 32, 1));
-  const Int start =
-      index * g.read(call, buffer + offsetof(VertexBuffer, stride)) + g.read(call, offsetof(AttributeCall, offset));
-  const Format& format = format_of(key.format);
-  const Texel texel = unpack(g, format, load_words(g, range, start, format.bytes, ir::Access::read_only));
+  const Int stride = g.read(call, buffer + offsetof(VertexBuffer, stride));
+  const Int offset = g.read(call, offsetof(AttributeCall, offset));
   const Int rows = g.read_pointer(call, offsetof(AttributeCall, rows));
-  for (uint32_t i = 0; i < texel.size(); ++i) Groups{{&rows, 1}, 4 * g.lanes() * i, 4}.store(g, {&texel[i], 1});
+  const Int row_bytes = widen_to_64(g.read(call, offsetof(AttributeCall, count))) * 4;
+  const Format& format = format_of(key.format);
+  g.repeat(g.integer(0, 64), row_bytes, 4 * g.lanes(), [&](Int at) {
+    const Int own_indices = indices + at;
+    const Int start = g.term<Int>(Groups{{&own_indices, 1}, 0, 4}.load(g, 32, 1)) * stride + offset;
+    Int row = rows + at;
+    for (const Int& component : unpack(g, format, load_words(g, range, start, format.bytes, ir::Access::read_only))) {
+      Groups{{&row, 1}, 0, 4}.store(g, {&component, 1});
+      row = row + row_bytes;
+    }
+  });
 }
 
 }  // namespace scoria::fixed_function

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "fixed_function/packed.h"
+#include "fixed_function/stages/advanced_blend.h"
 #include "support/error.h"
 
 namespace scoria::fixed_function {
@@ -46,6 +47,8 @@ class Blender {
     }
   }
 
+  Rgba advanced(const ColorState& state) { return blend_advanced(g_, state, inputs_.source, destination_); }
+
   Product source_term(const BlendEquation& equation, unsigned i) {
     return {inputs_.source[i], factor(equation.source, i)};
   }
@@ -66,7 +69,8 @@ class Blender {
   }
 
   Float signed_clamp(Float x) const { return is_signed_ ? clamp(x, -1.0, 1.0) : x; }
-  Float one_minus(Float x) const { return is_signed_ ? min(1.0 - x, 1.0) : 1.0 - x; }
+  // With a signed format it can reach 2. It is not clamped, as in the conformance suite's reference.
+  static Float one_minus(Float x) { return 1.0 - x; }
 
   Float factor(VkBlendFactor which, unsigned i) {
     const auto& [source, second, constants] = inputs_;
@@ -174,6 +178,10 @@ TexelWords blend(Generator& g, const ColorState& state, const BlendInputs& input
   if (suits_integers(format, state)) return {blend_bytes(g, format, state, inputs, destination[0])};
   Blender blender(g, format, inputs, unpack(g, format, destination));
   Texel result;
+  if (state.color.is_advanced()) {
+    std::ranges::transform(blender.advanced(state), result.begin(), [](Float x) { return x.as<Int>(); });
+    return pack(g, format, result);
+  }
   for (unsigned i = 0; i < result.size(); ++i) {
     result[i] = blender.channel(i == alpha ? state.alpha : state.color, i).as<Int>();
   }
@@ -195,6 +203,15 @@ Int apply_logic_op(VkLogicOp op, Int source, Int destination) {
       // An operation's number is its truth table, so the other eight are the complements of those.
       return ~apply_logic_op(static_cast<VkLogicOp>(VK_LOGIC_OP_SET - op), source, destination);
   }
+}
+
+Int apply_logic_op(Int op, Int source, Int destination) {
+  const auto all_if = [&](VkLogicOp row) { return literal_like(op, 0) - (op >> std::countr_zero<uint32_t>(row) & 1); };
+  const auto choose = [](Int mask, Int if_set, Int if_clear) { return if_clear ^ (mask & (if_set ^ if_clear)); };
+  const std::array rows = {all_if(VK_LOGIC_OP_AND), all_if(VK_LOGIC_OP_AND_REVERSE), all_if(VK_LOGIC_OP_AND_INVERTED),
+                           all_if(VK_LOGIC_OP_NOR)};
+  const Int with_source = choose(destination, rows[0], rows[1]);
+  return choose(source, with_source, choose(destination, rows[2], rows[3]));
 }
 
 }  // namespace scoria::fixed_function

@@ -21,5 +21,7 @@ struct BlendInputs {
 TexelWords blend(Generator& g, const ColorState& state, const BlendInputs& inputs, const TexelWords& destination);
 
 Int apply_logic_op(VkLogicOp op, Int source, Int destination);
+// For a VkLogicOp that is known only when the code runs.
+Int apply_logic_op(Int op, Int source, Int destination);
 
 }  // namespace scoria::fixed_function

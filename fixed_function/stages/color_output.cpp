@@ -94,9 +94,14 @@ class ColorWriter {
   TexelWords combine(const TexelWords& old) const {
     TexelWords words = blends_ ? blend(g_, attachment_, blend_inputs(), old) : pack(g_, format_, source_);
     for (unsigned i = 0; i < word_count_; ++i) {
-      words[i] = (apply_logic_op(logic_op_, words[i], old[i]) & ~kept_bits_[i]) | (old[i] & kept_bits_[i]);
+      words[i] = (logic(words[i], old[i]) & ~kept_bits_[i]) | (old[i] & kept_bits_[i]);
     }
     return words;
+  }
+
+  Int logic(Int source, Int destination) const {
+    if (logic_op_ != dynamic_logic_op) return apply_logic_op(logic_op_, source, destination);
+    return apply_logic_op(g_.read(g_.call_data(), offsetof(FragmentCall, logic_op)), source, destination);
   }
 
   BlendInputs blend_inputs() const {

@@ -144,6 +144,11 @@ Float FragmentInputs::varying_at_offset(const ir::Instr& load) {
   return combine(g_, step_.primitives(), varying_offset(load.get(Imm::slot), 0), 1U << component, factors)[component];
 }
 
+Float FragmentInputs::limited(Float z) const {
+  const Float low = g_.read_float(g_.call_data(), offsetof(FragmentCall, depth_limits));
+  return clamp(z, low, g_.read_float(g_.call_data(), offsetof(FragmentCall, depth_limits) + sizeof(float)));
+}
+
 std::optional<Int> FragmentInputs::system_value(SystemValue which, unsigned component) {
   const SamplePlace own = sample_.value ? SamplePlace::sample : SamplePlace::center;
   const auto fact = [&](size_t offset) {
@@ -152,7 +157,7 @@ std::optional<Int> FragmentInputs::system_value(SystemValue which, unsigned comp
   switch (which) {
     case SystemValue::frag_coord:
       if (component < 2) return in_framebuffer(position(own))[component].as<Int>();
-      return (component == 2 ? clamp(planes(own)[depth], 0.0, 1.0) : planes(own)[inverse_w]).as<Int>();
+      return (component == 2 ? limited(planes(own)[depth]) : planes(own)[inverse_w]).as<Int>();
     case SystemValue::point_coord: return weights(planes(own), Interpolation::perspective)[component].as<Int>();
     case SystemValue::front_facing: return fact(offsetof(Primitive, front_facing));
     case SystemValue::primitive_id: return fact(offsetof(Primitive, id));

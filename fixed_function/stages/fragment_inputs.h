@@ -41,6 +41,7 @@ class FragmentInputs {
   };
 
   void note(const ir::Instr& load);
+  Float limited(Float z) const;
   Point position(ir::SamplePlace place) const;
   Point in_framebuffer(Point in_pixel) const;
   Words planes_at(std::span<const Int> primitives, Point place) const;

@@ -2,6 +2,8 @@
 //
 // Every lane runs the shader, so that quads have derivatives. Those that are not alive, being uncovered or demoted,
 // are kept from writing memory.
+#include <algorithm>
+
 #include "fixed_function/stages/color_output.h"
 #include "fixed_function/stages/fragment_inputs.h"
 #include "fixed_function/stages/fuse.h"
@@ -29,6 +31,7 @@ struct Effects {
       demotes |= instr.op == Op::demote;
       writes_memory |= fixed_function::writes_memory(instr);
       writes_depth |= instr.op == Op::store_output && instr.slot() == Slot::depth;
+      writes_stencil |= instr.op == Op::store_output && instr.slot() == Slot::stencil;
       writes_mask |= instr.op == Op::store_output && instr.slot() == Slot::sample_mask;
       reads_mask |= instr.op == Op::system_value && instr.system_value() == ir::SystemValue::sample_mask_in;
     });
@@ -37,6 +40,7 @@ struct Effects {
   bool demotes = false;
   bool writes_memory = false;
   bool writes_depth = false;
+  bool writes_stencil = false;
   bool writes_mask = false;
   bool reads_mask = false;
 };
@@ -150,6 +154,7 @@ class FragmentStage {
   void build(StageInterface& interface) {
     plan_tests(shader_, state_, interface);
     tests_late_ = interface.tests_late != 0;
+    runs_per_sample_ = interface.runs_per_sample != 0;
     const Int first = pointer(offsetof(FragmentCall, quads));
     const Int end = pointer(offsetof(FragmentCall, quads_end));
     g_.repeat(first, end, g_.lanes() / 4 * sizeof(Quad), [&](Int quad) { take_step(QuadStep(g_, quad)); });
@@ -164,8 +169,7 @@ class FragmentStage {
   Int pointer(size_t field) { return g_.read_pointer(g_.call_data(), field); }
 
   void take_step(const QuadStep& step) {
-    const bool per_sample = state_.samples > 1 && (state_.sample_shading != 0 || shader_.info.runs_per_sample);
-    if (!per_sample) return shade(step, {});
+    if (!runs_per_sample_) return shade(step, {});
     g_.repeat(g_.integer(0), g_.integer(state_.samples), 1, [&](Int sample) {
       g_.when(g_.any(step.coverage(state_.samples, sample).any()), [&] { shade(step, sample); });
     });
@@ -184,8 +188,11 @@ class FragmentStage {
     if (state_.alpha_to_coverage != 0) coverage = with_alpha(coverage);
     if (tests_late_) coverage = test(step, coverage);
     for (size_t i = 0; i < state_.colors.size(); ++i) {
-      write_color(g_, step, state_, state_.colors[i],
-                  {body_.output(i), body_.output(Slot::dual_source), coverage, sample});
+      OutputWords color = body_.output(i);
+      if (i == 0 && state_.smooth_lines != 0 && color[alpha].value) {
+        color[alpha] = (color[alpha].as<Float>() * step.line_coverage()).as<Int>();
+      }
+      write_color(g_, step, state_, state_.colors[i], {color, body_.output(Slot::dual_source), coverage, sample});
     }
     b.exit(whole_run);
     b.end(whole_run);
@@ -202,12 +209,15 @@ class FragmentStage {
   Coverage test(const QuadStep& step, Coverage coverage) {
     const Int function = pointer(offsetof(FragmentCall, late_tests));
     const Int depth = body_.output(Slot::depth)[0];
+    const Int stencil = body_.output(Slot::stencil)[0];
+    const uint64_t flags =
+        (depth.value ? FragmentCall::shader_depth : 0) | (stencil.value ? FragmentCall::shader_stencil : 0);
     const auto call = [&] {
-      const Int lanes = g_.integer(g_.lanes() + (depth.value ? FragmentCall::shader_depth : 0), 64);
-      const std::array operands = Generator::values_of(std::array{function, pointer(offsetof(FragmentCall, tests)),
-                                                                  step.first_quad(), lanes, coverage.bits(), depth});
-      const size_t count = operands.size() - (depth.value ? 0 : 1);
-      return std::array{g_.term<Int>(g_.builder().emit(Op::call_host, 32, std::span(operands).first(count)))};
+      std::array operands =
+          Generator::values_of(std::array{function, pointer(offsetof(FragmentCall, tests)), step.first_quad(),
+                                          g_.integer(g_.lanes() + flags, 64), coverage.bits(), depth, stencil});
+      const std::span given(operands.begin(), std::remove(operands.begin(), operands.end(), nullptr));
+      return std::array{g_.term<Int>(g_.builder().emit(Op::call_host, 32, given))};
     };
     return {g_.branch(function != 0, call, [&] { return std::array{coverage.bits()}; })[0], state_.samples};
   }
@@ -218,6 +228,7 @@ class FragmentStage {
   Generator& g_;
   Effects effects_;
   bool tests_late_ = false;
+  bool runs_per_sample_ = false;
 };
 
 }  // namespace
@@ -229,9 +240,10 @@ void plan_tests(const ir::Shader& shader, const FragmentState& state, StageInter
   const bool drops_samples = effects.demotes || effects.writes_mask || state.alpha_to_coverage != 0;
   // An input attachment may be the depth or stencil that the tests are about to change.
   const bool precedes_writes = drops_samples || shader.info.reads_attachments;
-  interface.tests_late =
-      !shader.info.early_fragment_tests && (precedes_writes || effects.writes_depth || sees_failed_samples);
+  const bool gives_values = effects.writes_depth || effects.writes_stencil;
+  interface.tests_late = !shader.info.early_fragment_tests && (precedes_writes || gives_values || sees_failed_samples);
   interface.may_reject_early = interface.tests_late != 0 && !effects.writes_depth && !sees_failed_samples;
+  interface.runs_per_sample = state.samples > 1 && (state.sample_shading != 0 || shader.info.runs_per_sample);
   interface.sees_subgroup = shader.info.uses_subgroup_operations;
 }
 

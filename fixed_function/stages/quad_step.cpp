@@ -41,6 +41,12 @@ Coverage QuadStep::coverage(uint32_t samples, Int sample) const {
   return {(pairs | pairs >> 6) & 0xf, samples};
 }
 
+Float QuadStep::line_coverage() const {
+  const Int fades = quad_word(offsetof(Quad, coverage) / 4) >> Quad::sample_bits;
+  const Int fade = fades >> ((g_.lane() & 3) << 2) & Quad::full_fade;
+  return fma(to_float(fade), -1.0 / Quad::full_fade, 1.0);
+}
+
 std::array<Float, 2> QuadStep::corner() const {
   static_assert(offsetof(Quad, x) == 0 && offsetof(Quad, y) == 2);
   const Int both = quad_word(0);

@@ -50,6 +50,8 @@ class QuadStep {
   Int first_quad() const { return quads_[0]; }
   // `sample`, unless its value is null, is the only one that counts.
   Coverage coverage(uint32_t samples, Int sample) const;
+  // The part of each lane's pixel that a smooth line covers. It is 1 in any other primitive.
+  Float line_coverage() const;
   // Of the top left corner of each lane's quad.
   std::array<Float, 2> corner() const;
   // The addresses of the two rows of each quad, in a picture that starts at `origin`.

@@ -105,10 +105,17 @@ class ShaderFetch {
     return unpack(g_, format, words);
   }
 
+  // A word that was fetched before the shader ran: see codegen::VertexBatch::fetched.
+  Int prefetched(uint32_t list) {
+    const Int start = stride(0) * list;
+    return load(0, start + read(ir::SystemValue::subgroup_invocation) * 4, 32, 1)[0];
+  }
+
  private:
-  Int element_index(bool per_instance) {
+  Int read(ir::SystemValue which) { return g_.term<Int>(g_.builder().system_value(which)); }
+
+  Int index_with_base(bool per_instance) {
     using enum ir::SystemValue;
-    const auto read = [&](ir::SystemValue which) { return g_.term<Int>(g_.builder().system_value(which)); };
     if (per_instance ? target_.instance_index_has_base : target_.vertex_index_has_base) {
       return read(per_instance ? instance_index : vertex_index);
     }
@@ -116,11 +123,24 @@ class ShaderFetch {
     return zero_based + read(per_instance ? base_instance : base_vertex);
   }
 
+  Int element(const VertexAttribute& attribute) {
+    const Int index = index_with_base(attribute.per_instance != 0);
+    if (attribute.divisor == 1) return index;
+    return divided_instance(index, read(ir::SystemValue::base_instance), attribute.divisor);
+  }
+
+  Int stride(uint32_t binding) {
+    return g_.term<Int>(g_.builder().emit(Op::argument, 32, {}, {buffers_.first_stride + binding}));
+  }
+
   std::array<Int, 4> load(const VertexAttribute& attribute, uint32_t offset, unsigned bits, unsigned components) {
+    const Int step = stride(attribute.binding);
+    return load(attribute.binding, element(attribute) * step + offset, bits, components);
+  }
+
+  std::array<Int, 4> load(uint32_t binding, Int address, unsigned bits, unsigned components) {
     ir::Builder& b = g_.builder();
-    const Int stride = g_.term<Int>(b.emit(Op::argument, 32, {}, {buffers_.first_stride + attribute.binding}));
-    const Int address = element_index(attribute.per_instance != 0) * stride + offset;
-    const ir::Value handle = b.u32(buffers_.first_handle + attribute.binding * buffers_.handle_stride);
+    const ir::Value handle = b.u32(buffers_.first_handle + binding * buffers_.handle_stride);
     return g_.components(b.emit(Op::load_at, bits, {handle, address.value},
                                 ir::immediates(ir::Space::buffer, ir::Access::read_only), components));
   }
@@ -172,15 +192,17 @@ bool settle_vertex_outputs(ir::Shader& shader, uint32_t varying_rows, StageInter
 bool settle_fragment_outputs(ir::Shader& shader, const FragmentState& state, StageInterface& interface) {
   namespace row = ir::output_row;
   plan_tests(shader, state, interface);
-  const bool per_sample = state.samples > 1 && (state.sample_shading != 0 || shader.info.runs_per_sample);
+  const bool per_sample = interface.runs_per_sample != 0;
   const bool changed = std::exchange(shader.info.runs_per_sample, per_sample) != per_sample;
-  interface.runs_per_sample = per_sample;
 
   Outputs outputs(shader);
   // Compaction leaves the alpha after the last colour.
   const auto color_words = static_cast<uint32_t>(4 * state.colors.size());
   outputs.move(Slot(), color_words + alpha, Slot::depth, alpha);
-  if (interface.tests_late == 0) outputs.drop(Slot::depth, 0);
+  if (interface.tests_late == 0) {
+    outputs.drop(Slot::depth, 0);
+    outputs.drop(Slot::stencil, 0);
+  }
 
   interface.output_rows = {};
   const auto note = [&](uint32_t number, bool written) {
@@ -189,6 +211,7 @@ bool settle_fragment_outputs(ir::Shader& shader, const FragmentState& state, Sta
   for (uint32_t word = 0; word < color_words; ++word) note(row::colors + word, outputs.has(Slot(), word));
   for (uint32_t word = 0; word < 4; ++word) note(row::dual_source + word, outputs.has(Slot::dual_source, word));
   note(row::depth, outputs.has(Slot::depth));
+  note(row::stencil, outputs.has(Slot::stencil));
   note(row::sample_mask, outputs.has(Slot::sample_mask));
   note(row::coverage_alpha, outputs.has(Slot::depth, alpha));
   return changed || outputs.changed();
@@ -216,9 +239,15 @@ bool lower_vertex_fetch(ir::Shader& shader, const VertexState& state, const Vert
   ShaderFetch fetch(g, buffers, target.system_values);
   for (const VertexAttribute& attribute : attributes) fetch.need(attribute, components[attribute.location]);
   for (const VertexAttribute& attribute : attributes) texels[attribute.location] = fetch.fetch(attribute);
+  const uint32_t fetched = state.is_dynamic != 0 ? input_locations(body) : 0;
   for (Instr* load : loads) {
-    const std::optional<Texel>& texel = texels[load->get(Imm::slot)];
     const uint32_t component = load->get(Imm::component);
+    if (fetched != 0 && is_location(load->slot())) {
+      builder.advance_to(ir::Cursor::before(*load));
+      ir::replace(*load, fetch.prefetched(fetched_list(fetched, load->get(Imm::slot), component)).value);
+      continue;
+    }
+    const std::optional<Texel>& texel = texels[load->get(Imm::slot)];
     ir::replace(*load, texel ? (*texel)[component].value : g.real(component == alpha ? 1 : 0).value);
   }
   return !loads.empty();

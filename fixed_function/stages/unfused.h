@@ -10,8 +10,8 @@
 // A fragment shader reads locations that are dense from 0, and each either by load_input alone or by load_interpolated
 // alone. The position of the latter is the constant 0.5, the system value centroid_position or sample_position, or
 // else any offset; those two system values have no other use but that sample_position may be read as data. The shader
-// stores locations, dual_source, sample_mask, and Slot::depth: there component 0 is the depth and 3 the alpha for
-// coverage. Its info.runs_per_sample is final.
+// stores locations, dual_source, stencil, sample_mask, and Slot::depth: there component 0 is the depth and 3 the alpha
+// for coverage. Its info.runs_per_sample is final.
 //
 // Each pass takes a linked shader whose pointers are lowered, and returns whether it changed anything.
 #pragma once

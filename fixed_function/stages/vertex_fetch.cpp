@@ -3,8 +3,11 @@
 #include "fixed_function/stages/vertex_fetch.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "fixed_function/stages/groups.h"
 #include "ir/walk.h"
+#include "support/bits.h"
 
 namespace scoria::fixed_function {
 namespace {
@@ -21,7 +24,25 @@ bool needs_word(const Format& format, unsigned components, unsigned word) {
   return false;
 }
 
-VertexFetch::VertexFetch(Generator& g, const VertexState& state, const ir::Block& code) : g_(g) {
+Int divided_instance(Int instance_index, Int base_instance, uint32_t divisor) {
+  if (divisor <= 1) return divisor == 0 ? base_instance : instance_index;
+  return base_instance + binary(ir::Op::udiv, instance_index - base_instance, divisor);
+}
+
+uint32_t input_locations(const ir::Block& code) {
+  uint32_t locations = 0;
+  for_each_instr(code, [&](const ir::Instr& instr) {
+    if (instr.op == ir::Op::load_input && is_location(instr.slot())) locations |= 1U << instr.get(ir::Imm::slot);
+  });
+  return locations;
+}
+
+uint32_t fetched_list(uint32_t fetched_locations, uint32_t location, uint32_t component) {
+  return 4 * std::popcount(fetched_locations & bit_mask(location)) + component;
+}
+
+VertexFetch::VertexFetch(Generator& g, const VertexState& state, const ir::Block& code)
+    : g_(g), fetched_locations_(state.is_dynamic != 0 ? input_locations(code) : 0) {
   for_each_instr(code, [&](const ir::Instr& instr) {
     if (instr.op == ir::Op::load_input && is_location(instr.slot())) {
       components_read_[instr.get(ir::Imm::slot)] |= 1U << instr.get(ir::Imm::component);
@@ -49,16 +70,32 @@ VertexFetch::VertexFetch(Generator& g, const VertexState& state, const ir::Block
 }
 
 Int VertexFetch::component(uint32_t location, unsigned index) {
+  if (location < ir::max_locations && fetched_locations_ != 0) return prefetched(location, index);
   if (location >= ir::max_locations || !attributes_[location]) return g_.real(index == 3 ? 1 : 0).as<Int>();
   std::optional<Texel>& texel = texels_[location];
   if (!texel) texel = fetch(*attributes_[location]);
   return (*texel)[index];
 }
 
+Int VertexFetch::prefetched(uint32_t location, unsigned index) {
+  const Int pitch = g_.read(g_.call_data(), offsetof(VertexCall, fetched_pitch));
+  const Int list = pitch * fetched_list(fetched_locations_, location, index);
+  const Int offset = widen_to_64(list + first_ * 4);
+  const Int address = g_.read_pointer(g_.call_data(), offsetof(VertexCall, fetched)) + offset;
+  return g_.term<Int>(Groups{{&address, 1}, 0, 4}.load(g_, 32, 1));
+}
+
+Int VertexFetch::element(const VertexAttribute& attribute) {
+  if (attribute.per_instance == 0) return vertex_index_;
+  if (attribute.divisor == 1) return instance_index_;
+  return divided_instance(instance_index_, g_.read(g_.call_data(), offsetof(VertexCall, base_instance)),
+                          attribute.divisor);
+}
+
 Texel VertexFetch::fetch(const VertexAttribute& attribute) {
   const Format& format = format_of(attribute.format);
   Binding& binding = bindings_[attribute.binding];
-  const Int start = indices_[attribute.per_instance != 0] * binding.stride;
+  const Int start = element(attribute) * binding.stride;
   if (format.bytes % 4 != 0) {
     return unpack(g_, format,
                   load_words(g_, binding.range, start + attribute.offset, format.bytes, ir::Access::read_only));

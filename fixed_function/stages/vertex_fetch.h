@@ -14,13 +14,28 @@ namespace scoria::fixed_function {
 // Whether reading these components takes that word of a texel.
 bool needs_word(const Format& format, unsigned components, unsigned word);
 
+// The element that an instance reads of a binding with this divisor.
+Int divided_instance(Int instance_index, Int base_instance, uint32_t divisor);
+
+// A bit for each location that `code` loads.
+uint32_t input_locations(const ir::Block& code);
+// The number of a component's list in VertexCall::fetched.
+uint32_t fetched_list(uint32_t fetched_locations, uint32_t location, uint32_t component);
+
 // It builds each thing once, when it is first asked for, so the cursor must stay where earlier values are in scope.
 class VertexFetch {
  public:
   // Reads the bindings that `code` needs from the VertexCall. That is done once, outside the loop.
   VertexFetch(Generator& g, const VertexState& state, const ir::Block& code);
 
-  void begin_step(Int vertex_index, Int instance_index) { indices_ = {vertex_index, instance_index}; }
+  uint32_t fetched_locations() const { return fetched_locations_; }
+
+  // `first` is the step's place in the list.
+  void begin_step(Int first, Int vertex_index, Int instance_index) {
+    first_ = first;
+    vertex_index_ = vertex_index;
+    instance_index_ = instance_index;
+  }
   Int component(uint32_t location, unsigned index);
 
  private:
@@ -32,6 +47,8 @@ class VertexFetch {
     std::map<uint32_t, Int> words;       // Those loaded so far.
   };
 
+  Int prefetched(uint32_t location, unsigned index);
+  Int element(const VertexAttribute& attribute);
   Texel fetch(const VertexAttribute& attribute);
   Int word(Binding& binding, Int start, uint32_t offset);
 
@@ -40,7 +57,10 @@ class VertexFetch {
   std::array<uint8_t, ir::max_locations> components_read_ = {};
   std::array<std::optional<Texel>, ir::max_locations> texels_;
   std::map<uint32_t, Binding> bindings_;
-  std::array<Int, 2> indices_;  // By VertexAttribute::per_instance.
+  uint32_t fetched_locations_;
+  Int first_;
+  Int vertex_index_;
+  Int instance_index_;
 };
 
 }  // namespace scoria::fixed_function

@@ -13,11 +13,10 @@ using ir::SystemValue;
 class VertexStage {
  public:
   VertexStage(ir::Shader& shader, const VertexState& state, const ir::AluOptions& target)
-      : body_(shader, target),
-        g_(body_.generator()),
-        fetch_(g_, state, body_.code()) {}
+      : body_(shader, target), g_(body_.generator()), fetch_(g_, state, body_.code()) {}
 
   void build(const NextStage& next, StageInterface& interface) {
+    interface.fetched_locations = fetch_.fetched_locations();
     const Int count = field(offsetof(VertexCall, count));
     g_.repeat(g_.integer(0), count, g_.lanes(), [&](Int first) {
       body_.without_padding(first, count, [&] {
@@ -35,7 +34,7 @@ class VertexStage {
   void shade(Int first) {
     vertex_index_ = body_.load_list(offsetof(VertexCall, vertex_indices), first);
     instance_index_ = body_.load_list(offsetof(VertexCall, instance_indices), first);
-    fetch_.begin_step(vertex_index_, instance_index_);
+    fetch_.begin_step(first, vertex_index_, instance_index_);
     body_.move_here([&](ir::Instr& outermost) {
       body_.replace_inputs(outermost, [&](const ir::Instr& instr) -> ir::Value {
         if (instr.op == Op::system_value) return system_value(instr.system_value()).value;

@@ -32,6 +32,7 @@ ir::Immediates output_of(uint32_t row, uint32_t color_count) {
   using namespace ir::output_row;
   switch (row) {
     case depth: return ir::immediates(Slot::depth, 0);
+    case stencil: return ir::immediates(Slot::stencil, 0);
     case sample_mask: return ir::immediates(Slot::sample_mask, 0);
     case coverage_alpha: return ir::immediates(color_count, 3);
     default: return row >= dual_source ? ir::immediates(Slot::dual_source, row % 4) : ir::immediates(row / 4, row % 4);
@@ -42,6 +43,7 @@ ir::Immediates output_of(uint32_t row, uint32_t color_count) {
 
 void generate_wave_inputs(Generator& g, const WaveInputsKey& key) {
   static_assert(sizeof(Quad) == 4 * sizeof(uint32_t), "a quad is as far into the list as its lanes are into a row");
+  static_assert(offsetof(WaveInputsCall, depth_limits) == offsetof(FragmentCall, depth_limits));
   const Int first = g.read_pointer(g.call_data(), offsetof(WaveInputsCall, quads));
   const Int end = g.read_pointer(g.call_data(), offsetof(WaveInputsCall, quads_end));
   const Int rows = g.read_pointer(g.call_data(), offsetof(WaveInputsCall, rows));
@@ -62,6 +64,7 @@ WaveOutputsKey::WaveOutputsKey(const FragmentState& state, const StageInterface&
       samples(state.samples),
       alpha_to_coverage(state.alpha_to_coverage),
       alpha_to_one(state.alpha_to_one),
+      smooth_lines(state.smooth_lines),
       runs_per_sample(interface.runs_per_sample),
       tests_late(interface.tests_late),
       rows(interface.output_rows) {
@@ -89,7 +92,8 @@ void generate_wave_outputs(Generator& g, const WaveOutputsKey& key) {
                                .samples = key.samples,
                                .sample_shading = key.runs_per_sample,
                                .alpha_to_coverage = key.alpha_to_coverage,
-                               .alpha_to_one = key.alpha_to_one};
+                               .alpha_to_one = key.alpha_to_one,
+                               .smooth_lines = key.smooth_lines};
   b.shader().info.early_fragment_tests = key.tests_late == 0;
   StageInterface unused;
   fuse_fragment_stage(b.shader(), state, g.target(), unused);

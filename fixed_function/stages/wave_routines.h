@@ -18,6 +18,7 @@ struct WaveInputsKey {
 struct WaveInputsCall {
   const Quad* quads = nullptr;  // Whole steps, and no more than a wave.
   const Quad* quads_end = nullptr;
+  DepthLimits depth_limits = {};
   ir::InputRows* rows = nullptr;
   uint32_t sample = 0;
 };
@@ -35,6 +36,7 @@ struct WaveOutputsKey {
   uint32_t samples;
   uint32_t alpha_to_coverage;
   uint32_t alpha_to_one;
+  uint32_t smooth_lines;
   uint32_t runs_per_sample;
   uint32_t tests_late;
   std::array<uint32_t, 2> rows;

@@ -26,6 +26,8 @@ class Device : public Object {
   pipeline::cache::CachingCompiler& compiler() { return compiler_; }
   Queue& queue() { return queue_; }
   engine::Queue& engine() { return queue_.engine(); }
+  // Any thread may use them.
+  engine::Routines& routines() const { return routines_; }
   // Guards the private data of the device and of all its objects.
   std::mutex& private_data_mutex() { return private_data_mutex_; }
 
@@ -36,6 +38,7 @@ class Device : public Object {
   pipeline::cache::CachingCompiler compiler_;
   std::mutex private_data_mutex_;
   Queue queue_;
+  engine::Routines& routines_ = queue_.engine().routines();
 };
 
 }  // namespace scoria::icd

@@ -135,16 +135,27 @@ void add_vertex_features(Features& features) {
   features.shaderClipDistance = true;
   features.shaderCullDistance = true;
   features.shaderOutputLayer = true;
+  features.shaderOutputViewportIndex = true;
+  features.vertexAttributeInstanceRateDivisor = true;
+  features.vertexAttributeInstanceRateZeroDivisor = true;
+  features.vertexInputDynamicState = true;
 }
 
 void add_raster_features(Features& features) {
   features.extendedDynamicState = true;
   features.extendedDynamicState2 = true;
+  features.extendedDynamicState2LogicOp = true;
+  features.multiViewport = true;
+  features.depthClipEnable = true;
+  features.depthClipControl = true;
   features.depthClamp = true;
   features.depthBiasClamp = true;
   features.depthBounds = true;
   features.fillModeNonSolid = true;
   features.wideLines = true;
+  features.rectangularLines = features.stippledRectangularLines = true;
+  features.bresenhamLines = features.stippledBresenhamLines = true;
+  features.smoothLines = features.stippledSmoothLines = true;
   features.largePoints = true;
   features.variableMultisampleRate = true;
   features.sampleRateShading = true;
@@ -153,6 +164,11 @@ void add_raster_features(Features& features) {
   features.independentBlend = true;
   features.dualSrcBlend = true;
   features.logicOp = true;
+  features.colorWriteEnable = true;
+  features.advancedBlendCoherentOperations = true;
+  features.rasterizationOrderColorAttachmentAccess = true;
+  features.rasterizationOrderDepthAttachmentAccess = true;
+  features.rasterizationOrderStencilAttachmentAccess = true;
   features.occlusionQueryPrecise = true;
   features.pipelineStatisticsQuery = true;
   features.inheritedQueries = true;

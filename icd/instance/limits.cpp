@@ -117,7 +117,7 @@ void add_raster_limits(VkPhysicalDeviceLimits& limits) {
   limits.maxDrawIndirectCount = UINT32_MAX;
   limits.subPixelPrecisionBits = engine::subpixel_bits;
   limits.viewportSubPixelBits = engine::subpixel_bits;
-  limits.maxViewports = 1;
+  limits.maxViewports = engine::max_viewports;
   limits.maxViewportDimensions[0] = limits.maxViewportDimensions[1] = side;
   limits.viewportBoundsRange[0] = -2.0f * side;
   limits.viewportBoundsRange[1] = 2.0f * side - 1;
@@ -181,6 +181,14 @@ void add_graphics_limits(Properties& limits) {
   limits.independentResolveNone = true;
   limits.independentResolve = true;
   limits.framebufferIntegerColorSampleCounts = sample_counts;
+  limits.lineSubPixelPrecisionBits = engine::subpixel_bits;
+  limits.maxVertexAttribDivisor = UINT32_MAX;
+  limits.advancedBlendMaxColorAttachments = max_color_attachments;
+  limits.advancedBlendIndependentBlend = true;
+  limits.advancedBlendNonPremultipliedSrcColor = true;
+  limits.advancedBlendNonPremultipliedDstColor = true;
+  limits.advancedBlendCorrelatedOverlap = true;
+  limits.advancedBlendAllOperations = true;
 }
 
 }  // namespace

@@ -45,11 +45,11 @@ Request read_request(const VkComputePipelineCreateInfo& info) {
   return request;
 }
 
-Request read_request(const GraphicsInfo& info) {
+Request read_request(const GraphicsInfo& info, const Device& device) {
   if (info.stages.empty() || info.stages[0].key.stage != VK_SHADER_STAGE_VERTEX_BIT) {
     fail(ErrorKind::invalid_input, "the pipeline has no vertex shader");
   }
-  GraphicsDescription description = describe(info);
+  GraphicsDescription description = describe(info, device.extensions());
   Request request = {.graphics_state = std::move(description.state), .flags = info.flags};
   request.state.graphics = std::move(description.compiled);
   for (const ShaderStage& stage : info.stages) {
@@ -108,7 +108,7 @@ struct Creator {
 
   std::optional<Origin> create(const VkGraphicsPipelineCreateInfo& create_info, VkPipeline& handle) const {
     GraphicsInfo info(create_info);
-    if (!(create_info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)) return compile(read_request(info), handle);
+    if (!(create_info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)) return compile(read_request(info, device), handle);
     handle = device.create<Pipeline>(callbacks, std::make_shared<const Library>(std::move(info)));
     return Origin::compiler;
   }

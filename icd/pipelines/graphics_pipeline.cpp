@@ -5,8 +5,9 @@
 #include <memory>
 
 #include "fixed_function/formats/format.h"
-#include "icd/api/failure.h"
 #include "icd/api/structures.h"
+#include "icd/rendering/vertex_input.h"
+#include "support/error.h"
 
 namespace scoria::icd {
 namespace {
@@ -17,28 +18,6 @@ template <typename T>
 const T& required(const T* pointer, const char* name) {
   if (!pointer) fail(ErrorKind::invalid_input, "the pipeline needs {}, which is null", name);
   return *pointer;
-}
-
-fixed_function::VertexState read_vertex_input(const VkPipelineVertexInputStateCreateInfo& info,
-                                              std::vector<uint32_t>& strides) {
-  const std::span bindings(info.pVertexBindingDescriptions, info.vertexBindingDescriptionCount);
-  fixed_function::VertexState vertex;
-  for (const auto& attribute : std::span(info.pVertexAttributeDescriptions, info.vertexAttributeDescriptionCount)) {
-    check_vertex_binding(attribute.binding);
-    const auto binding = std::ranges::find(bindings, attribute.binding, &VkVertexInputBindingDescription::binding);
-    if (binding == bindings.end()) {
-      fail(ErrorKind::invalid_input, "the attribute at location {} reads binding {}, which is not described",
-           attribute.location, attribute.binding);
-    }
-    vertex.attributes.push_back({.location = attribute.location,
-                                 .binding = attribute.binding,
-                                 .format = attribute.format,
-                                 .offset = attribute.offset,
-                                 .per_instance = binding->inputRate == VK_VERTEX_INPUT_RATE_INSTANCE});
-    if (strides.size() <= attribute.binding) strides.resize(attribute.binding + 1);
-    strides[attribute.binding] = binding->stride;
-  }
-  return vertex;
 }
 
 void read_assembly(const VkPipelineInputAssemblyStateCreateInfo& info,
@@ -65,7 +44,10 @@ void read_tessellation(const VkPipelineTessellationStateCreateInfo& info, const 
 }
 
 void read_rasterization(const VkPipelineRasterizationStateCreateInfo& info, DrawState& state) {
+  const auto* clipping = find_extension<const VkPipelineRasterizationDepthClipStateCreateInfoEXT>(
+      info, VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT);
   state.clamps_depth = info.depthClampEnable;
+  state.clips_depth = clipping ? clipping->depthClipEnable : !info.depthClampEnable;
   state.discards_primitives = info.rasterizerDiscardEnable;
   state.polygon_mode = info.polygonMode;
   state.cull_mode = info.cullMode;
@@ -75,14 +57,45 @@ void read_rasterization(const VkPipelineRasterizationStateCreateInfo& info, Draw
   state.line_width = info.lineWidth;
 }
 
-void read_viewport(const VkPipelineViewportStateCreateInfo* info, const DynamicStates& dynamic, DrawState& state) {
-  if (!dynamic.has(VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT)) {
-    if (required(info, "pViewportState").viewportCount > 1) fail_missing("multiple viewports");
-    if (!dynamic.has(VK_DYNAMIC_STATE_VIEWPORT)) state.viewport = required(info->pViewports, "pViewports");
+void read_lines(const VkPipelineRasterizationStateCreateInfo& info, DrawState& state) {
+  const auto* lines = find_extension<const VkPipelineRasterizationLineStateCreateInfoEXT>(
+      info, VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT);
+  if (!lines) return;
+  const VkLineRasterizationModeEXT mode = lines->lineRasterizationMode;
+  if (mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT) state.line_mode = engine::LineMode::bresenham;
+  if (mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT) state.line_mode = engine::LineMode::smooth;
+  state.stipples_lines = lines->stippledLineEnable;
+  state.set_stipple(lines->lineStippleFactor, lines->lineStipplePattern);
+}
+
+// Returns all but the first, or null if there are no more.
+template <typename More, typename Value>
+std::unique_ptr<const More> read_some(const Value& given, uint32_t count, Value& first) {
+  check_viewport_count(count);
+  first = given;
+  if (count <= 1) return nullptr;
+  auto more = std::make_unique<More>();
+  std::copy_n(&given + 1, count - 1, more->begin());
+  return more;
+}
+
+void read_viewports(const VkPipelineViewportStateCreateInfo* info, const DynamicStates& dynamic,
+                    GraphicsPipelineState& state) {
+  DrawState& fixed = state.fixed;
+  if (!dynamic.has(VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT) && !dynamic.has(VK_DYNAMIC_STATE_VIEWPORT)) {
+    const VkViewport& given = required(required(info, "pViewportState").pViewports, "pViewports");
+    state.more_viewports = read_some<engine::MoreViewports>(given, info->viewportCount, fixed.viewport);
+    fixed.more_viewports = state.more_viewports.get();
   }
   if (!dynamic.has(VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT) && !dynamic.has(VK_DYNAMIC_STATE_SCISSOR)) {
-    state.scissor = required(required(info, "pViewportState").pScissors, "pScissors");
+    const VkRect2D& given = required(required(info, "pViewportState").pScissors, "pScissors");
+    state.more_scissors = read_some<engine::MoreScissors>(given, info->scissorCount, fixed.scissor);
+    fixed.more_scissors = state.more_scissors.get();
   }
+  if (!info) return;
+  const auto* control = find_extension<const VkPipelineViewportDepthClipControlCreateInfoEXT>(
+      *info, VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_DEPTH_CLIP_CONTROL_CREATE_INFO_EXT);
+  fixed.near_is_minus_one = control && control->negativeOneToOne;
 }
 
 void read_multisample(const VkPipelineMultisampleStateCreateInfo& info, DrawState& state,
@@ -106,13 +119,33 @@ void read_depth_stencil(const VkPipelineDepthStencilStateCreateInfo& info, DrawS
   state.tests_stencil = info.stencilTestEnable;
   state.front_stencil = info.front;
   state.back_stencil = info.back;
+  constexpr VkFlags orders =
+      VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_DEPTH_ACCESS_BIT_EXT |
+      VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_STENCIL_ACCESS_BIT_EXT;
+  state.orders_attachment_reads |= (info.flags & orders) != 0;
+}
+
+fixed_function::AdvancedBlend read_advanced_blend(const VkPipelineColorBlendStateCreateInfo& info) {
+  const auto* given = find_extension<const VkPipelineColorBlendAdvancedStateCreateInfoEXT>(
+      info, VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_ADVANCED_STATE_CREATE_INFO_EXT);
+  if (!given) return {};
+  return {given->srcPremultiplied != VK_FALSE, given->dstPremultiplied != VK_FALSE, given->blendOverlap};
 }
 
 // A logic operation turns blending off, even for the formats that it does not apply to.
-void read_blending(const VkPipelineColorBlendStateCreateInfo& info, std::span<const VkFormat> formats, DrawState& state,
-                   fixed_function::FragmentState& fragment) {
+void read_blending(const VkPipelineColorBlendStateCreateInfo& info, std::span<const VkFormat> formats,
+                   const DynamicStates& dynamic, DrawState& state, fixed_function::FragmentState& fragment) {
   std::ranges::copy(info.blendConstants, state.blend_constants.begin());
-  if (info.logicOpEnable) fragment.logic_op = info.logicOp;
+  state.orders_attachment_reads |=
+      (info.flags & VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT) != 0;
+  if (info.logicOpEnable) {
+    fragment.logic_op = dynamic.has(VK_DYNAMIC_STATE_LOGIC_OP_EXT) ? fixed_function::dynamic_logic_op : info.logicOp;
+  }
+  const auto* writes = find_extension<const VkPipelineColorWriteCreateInfoEXT>(
+      info, VK_STRUCTURE_TYPE_PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
+  if (writes && !dynamic.has(VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT)) {
+    state.set_written_colors({writes->pColorWriteEnables, writes->attachmentCount});
+  }
   for (uint32_t i = 0; i < std::min<size_t>(info.attachmentCount, formats.size()); ++i) {
     const VkPipelineColorBlendAttachmentState& blend = info.pAttachments[i];
     if (formats[i] != VK_FORMAT_UNDEFINED) state.texel_bytes[i] = fixed_function::format_of(formats[i]).bytes;
@@ -120,13 +153,14 @@ void read_blending(const VkPipelineColorBlendStateCreateInfo& info, std::span<co
     if (blend.blendEnable && !info.logicOpEnable) {
       color.color = {blend.srcColorBlendFactor, blend.dstColorBlendFactor, blend.colorBlendOp};
       color.alpha = {blend.srcAlphaBlendFactor, blend.dstAlphaBlendFactor, blend.alphaBlendOp};
+      color.advanced = read_advanced_blend(info);
     }
     fragment.colors.push_back(color);
   }
 }
 
 fixed_function::FragmentState read_fragment_state(const GraphicsInfo& info, GraphicsPipelineState& state) {
-  fixed_function::FragmentState fragment;
+  fixed_function::FragmentState fragment = {.smooth_lines = state.fixed.line_mode == engine::LineMode::smooth};
   if (info.pMultisampleState) read_multisample(*info.pMultisampleState, state.fixed, fragment);
 
   const AttachmentFormats& formats = info.formats;
@@ -137,14 +171,14 @@ fixed_function::FragmentState read_fragment_state(const GraphicsInfo& info, Grap
   }
   const auto colors = std::span(formats).first(fixed_function::max_color_attachments);
   if (std::ranges::any_of(colors, [](VkFormat format) { return format != VK_FORMAT_UNDEFINED; })) {
-    read_blending(required(info.pColorBlendState, "pColorBlendState"), colors, state.fixed, fragment);
+    read_blending(required(info.pColorBlendState, "pColorBlendState"), colors, info.dynamic, state.fixed, fragment);
   }
   return fragment;
 }
 
 }  // namespace
 
-GraphicsDescription describe(const GraphicsInfo& info) {
+GraphicsDescription describe(const GraphicsInfo& info, const EnabledExtensions& extensions) {
   const auto state = std::make_shared<GraphicsPipelineState>();
   GraphicsDescription description = {.state = state};
   DrawState& fixed = state->fixed;
@@ -158,8 +192,13 @@ GraphicsDescription describe(const GraphicsInfo& info) {
     }
   }
 
-  description.compiled.vertex =
-      read_vertex_input(required(info.pVertexInputState, "pVertexInputState"), state->strides);
+  if (dynamic.has(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT)) {
+    description.compiled.vertex.is_dynamic = 1;
+    state->has_dynamic_strides = true;
+  } else {
+    description.compiled.vertex =
+        read_vertex_input(required(info.pVertexInputState, "pVertexInputState"), state->strides);
+  }
   read_rasterization(required(info.pRasterizationState, "pRasterizationState"), fixed);
   read_assembly(required(info.pInputAssemblyState, "pInputAssemblyState"), *info.pRasterizationState, fixed);
   if (info.pTessellationState) read_tessellation(*info.pTessellationState, dynamic, fixed);
@@ -167,7 +206,9 @@ GraphicsDescription describe(const GraphicsInfo& info) {
   description.compiled.draws_points =
       fixed.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST || fixed.polygon_mode == VK_POLYGON_MODE_POINT;
   if (info.rasterizes()) {
-    read_viewport(info.pViewportState, dynamic, fixed);
+    fixed.has_any_depth_range = extensions.contains(VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME);
+    read_lines(*info.pRasterizationState, fixed);
+    read_viewports(info.pViewportState, dynamic, *state);
     description.compiled.fragment = read_fragment_state(info, *state);
   }
   return description;
@@ -178,6 +219,7 @@ engine::RasterState GraphicsPipelineState::raster_state(const DrawState& set) co
   for (const CopyState copy : dynamic) copy(state, set);
 
   const engine::RasterState off;
+  if (!state.stipples_lines) state.stipple = off.stipple;
   if (!state.biases_depth) state.depth_bias = off.depth_bias;
   if (!has_depth || !state.tests_depth) {
     state.depth_compare = off.depth_compare;
@@ -193,13 +235,6 @@ engine::RasterState GraphicsPipelineState::raster_state(const DrawState& set) co
     state.front_stencil = state.back_stencil = off.front_stencil;
   }
   return state;
-}
-
-void check_vertex_binding(uint32_t binding) {
-  if (binding >= fixed_function::max_vertex_bindings) {
-    fail(ErrorKind::over_limit, "vertex binding {} is past maxVertexInputBindings, {}", binding,
-         fixed_function::max_vertex_bindings);
-  }
 }
 
 }  // namespace scoria::icd

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "icd/api/enabled_extensions.h"
 #include "icd/pipelines/graphics_info.h"
 #include "icd/pipelines/pipeline.h"
 #include "icd/rendering/draw_state.h"
@@ -12,6 +13,8 @@ namespace scoria::icd {
 
 struct GraphicsPipelineState {
   DrawState fixed;
+  std::unique_ptr<const engine::MoreViewports> more_viewports;  // What that points to.
+  std::unique_ptr<const engine::MoreScissors> more_scissors;
   std::vector<CopyState> dynamic;
   bool has_depth = false;  // Whether it renders to such an attachment.
   bool has_stencil = false;
@@ -28,9 +31,6 @@ struct GraphicsDescription {
 };
 
 // Of a whole pipeline. Throws Error if state is missing or invalid.
-GraphicsDescription describe(const GraphicsInfo& info);
-
-// Throws Error if it is past the limit.
-void check_vertex_binding(uint32_t binding);
+GraphicsDescription describe(const GraphicsInfo& info, const EnabledExtensions& extensions);
 
 }  // namespace scoria::icd

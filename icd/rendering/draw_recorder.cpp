@@ -2,7 +2,9 @@
 
 #include <cstring>
 
+#include "engine/raster/vertex_input.h"
 #include "icd/pipelines/graphics_pipeline.h"
+#include "icd/rendering/vertex_input.h"
 #include "support/error.h"
 
 namespace scoria::icd {
@@ -45,7 +47,8 @@ void DrawRecorder::update_resources(const BoundState::Tables& tables, const Push
 }
 
 void DrawRecorder::update_vertex_buffers(const GraphicsPipelineState& pipeline, Arena& arena) {
-  const size_t count = pipeline.strides.size();
+  const engine::VertexInput* input = last_.state->vertex_input;
+  const size_t count = input ? input->binding_count : pipeline.strides.size();
   const auto wanted = [&](size_t binding) {
     fixed_function::VertexBuffer buffer = vertex_buffers_[binding];
     if (!pipeline.has_dynamic_strides) buffer.stride = pipeline.strides[binding];

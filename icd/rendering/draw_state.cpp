@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "icd/api/failure.h"
 #include "icd/commands/command_buffer.h"
+#include "support/error.h"
 
 namespace scoria::icd {
 namespace {
@@ -23,10 +23,10 @@ void copy_stencil(DrawState& to, const DrawState& from) {
 }
 
 constexpr std::pair<VkDynamicState, CopyState> dynamic_states[] = {
-    {VK_DYNAMIC_STATE_VIEWPORT, copy<&DrawState::viewport>},
-    {VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, copy<&DrawState::viewport>},
-    {VK_DYNAMIC_STATE_SCISSOR, copy<&DrawState::scissor>},
-    {VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT, copy<&DrawState::scissor>},
+    {VK_DYNAMIC_STATE_VIEWPORT, copy<&DrawState::viewport, &DrawState::more_viewports>},
+    {VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, copy<&DrawState::viewport, &DrawState::more_viewports>},
+    {VK_DYNAMIC_STATE_SCISSOR, copy<&DrawState::scissor, &DrawState::more_scissors>},
+    {VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT, copy<&DrawState::scissor, &DrawState::more_scissors>},
     {VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY, copy<&DrawState::topology>},
     {VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE, copy<&DrawState::primitive_restart>},
     {VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT, copy<&DrawState::patch_corners>},
@@ -48,6 +48,10 @@ constexpr std::pair<VkDynamicState, CopyState> dynamic_states[] = {
     {VK_DYNAMIC_STATE_STENCIL_WRITE_MASK, copy_stencil<&Stencil::write_mask>},
     {VK_DYNAMIC_STATE_STENCIL_REFERENCE, copy_stencil<&Stencil::reference>},
     {VK_DYNAMIC_STATE_BLEND_CONSTANTS, copy<&DrawState::blend_constants>},
+    {VK_DYNAMIC_STATE_LOGIC_OP_EXT, copy<&DrawState::logic_op>},
+    {VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT, copy<&DrawState::written_colors>},
+    {VK_DYNAMIC_STATE_LINE_STIPPLE_EXT, copy<&DrawState::stipple>},
+    {VK_DYNAMIC_STATE_VERTEX_INPUT_EXT, copy<&DrawState::vertex_input>},
 };
 
 DrawState& state(CommandBuffer& commands) { return commands.draws().edit_dynamic_state(); }
@@ -57,10 +61,20 @@ void set_stencil(CommandBuffer& commands, VkStencilFaceFlags faces, uint8_t Sten
   if (faces & VK_STENCIL_FACE_BACK_BIT) state(commands).back_stencil.*member = value;
 }
 
-template <typename Value>
-const Value& only_one(uint32_t first, std::span<const Value> values) {
-  if (first != 0 || values.size() != 1) fail_missing("multiple viewports");
-  return values.front();
+// Earlier draws may point to the old array, so it is never changed.
+template <typename Value, size_t Count>
+void set_some(Arena& arena, uint32_t first, std::span<const Value> values, Value& zeroth,
+              const std::array<Value, Count>*& others) {
+  check_viewport_count(uint64_t{first} + values.size());
+  if (first == 0 && !values.empty()) {
+    zeroth = values.front();
+    values = values.subspan(1);
+    first = 1;
+  }
+  if (values.empty()) return;
+  auto* changed = arena.make<std::array<Value, Count>>(others ? *others : std::array<Value, Count>());
+  std::ranges::copy(values, changed->begin() + first - 1);
+  others = changed;
 }
 
 }  // namespace
@@ -72,6 +86,24 @@ void DrawState::set_patch_corners(uint32_t count) {
   patch_corners = count;
 }
 
+void DrawState::set_stipple(uint32_t factor, uint16_t pattern) {
+  constexpr uint32_t max_factor = 256;
+  stipple = {static_cast<uint16_t>(std::clamp(factor, 1U, max_factor)), pattern};
+}
+
+void DrawState::set_written_colors(std::span<const VkBool32> switches) {
+  check_color_attachment_count(switches.size());
+  written_colors = UINT8_MAX;
+  for (size_t i = 0; i < switches.size(); ++i) written_colors ^= (switches[i] == VK_FALSE) << i;
+}
+
+void check_viewport_count(uint64_t count) {
+  if (count > engine::max_viewports) {
+    fail(ErrorKind::over_limit, "{} viewports or scissors are more than maxViewports, {}", count,
+         engine::max_viewports);
+  }
+}
+
 CopyState find_dynamic_state(VkDynamicState state) {
   for (const auto& [known, copy_state] : dynamic_states) {
     if (known == state) return copy_state;
@@ -80,18 +112,22 @@ CopyState find_dynamic_state(VkDynamicState state) {
 }
 
 void api::cmd_set_viewport(CommandBuffer& commands, uint32_t first, std::span<const VkViewport> viewports) {
-  state(commands).viewport = only_one(first, viewports);
+  DrawState& set = state(commands);
+  set_some(commands.arena(), first, viewports, set.viewport, set.more_viewports);
 }
 
 void api::cmd_set_viewport_with_count(CommandBuffer& commands, std::span<const VkViewport> viewports) {
+  state(commands).more_viewports = nullptr;
   cmd_set_viewport(commands, 0, viewports);
 }
 
 void api::cmd_set_scissor(CommandBuffer& commands, uint32_t first, std::span<const VkRect2D> scissors) {
-  state(commands).scissor = only_one(first, scissors);
+  DrawState& set = state(commands);
+  set_some(commands.arena(), first, scissors, set.scissor, set.more_scissors);
 }
 
 void api::cmd_set_scissor_with_count(CommandBuffer& commands, std::span<const VkRect2D> scissors) {
+  state(commands).more_scissors = nullptr;
   cmd_set_scissor(commands, 0, scissors);
 }
 
@@ -115,6 +151,10 @@ void api::cmd_set_cull_mode(CommandBuffer& commands, VkCullModeFlags mode) { sta
 void api::cmd_set_front_face(CommandBuffer& commands, VkFrontFace face) { state(commands).front_face = face; }
 void api::cmd_set_line_width(CommandBuffer& commands, float width) { state(commands).line_width = width; }
 void api::cmd_set_depth_bias_enable(CommandBuffer& commands, VkBool32 on) { state(commands).biases_depth = on; }
+
+void api::cmd_set_line_stipple(CommandBuffer& commands, uint32_t factor, uint16_t pattern) {
+  state(commands).set_stipple(factor, pattern);
+}
 
 void api::cmd_set_depth_bias(CommandBuffer& commands, float constant, float clamp, float slope) {
   state(commands).depth_bias = {.constant = constant, .clamp = clamp, .slope = slope};
@@ -152,6 +192,12 @@ void api::cmd_set_stencil_write_mask(CommandBuffer& commands, VkStencilFaceFlags
 
 void api::cmd_set_stencil_reference(CommandBuffer& commands, VkStencilFaceFlags faces, uint32_t reference) {
   set_stencil(commands, faces, &Stencil::reference, reference);
+}
+
+void api::cmd_set_logic_op(CommandBuffer& commands, VkLogicOp op) { state(commands).logic_op = op; }
+
+void api::cmd_set_color_write_enable(CommandBuffer& commands, std::span<const VkBool32> switches) {
+  state(commands).set_written_colors(switches);
 }
 
 void api::cmd_set_blend_constants(CommandBuffer& commands, const float constants[4]) {

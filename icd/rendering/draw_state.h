@@ -12,10 +12,17 @@ namespace scoria::icd {
 struct DrawState : engine::RasterState {
   // Throws Error if it is 0 or past the limit.
   void set_patch_corners(uint32_t count);
+  void set_stipple(uint32_t factor, uint16_t pattern);
+  // Attachments past the last switch are written.
+  void set_written_colors(std::span<const VkBool32> switches);
 
   bool tests_depth = false;
   bool biases_depth = false;
+  bool stipples_lines = false;
 };
+
+// Throws Error if it is past the limit.
+void check_viewport_count(uint64_t count);
 
 using CopyState = void (*)(DrawState& to, const DrawState& from);
 

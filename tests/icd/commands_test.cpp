@@ -155,8 +155,8 @@ TEST_CASE("a failure while recording is reported at once, returned at the end, a
     vkCmdDraw(commands.handle(), 3, 1, 0, 0);
     expect_failure(VK_ERROR_UNKNOWN, "vkCmdDraw: a draw must be inside a render pass");
     const VkViewport viewport = {};
-    vkCmdSetViewport(commands.handle(), 1, 1, &viewport);
-    expect_failure(VK_ERROR_FEATURE_NOT_PRESENT, "vkCmdSetViewport: Scoria does not support multiple viewports");
+    vkCmdSetViewport(commands.handle(), 16, 1, &viewport);
+    expect_failure(VK_ERROR_UNKNOWN, "vkCmdSetViewport: 17 viewports or scissors are more than maxViewports, 16");
     vkCmdDispatch(commands.handle(), 1, 1, 1);
     expect_failure(VK_ERROR_UNKNOWN, "no pipeline is bound");
     vkCmdFillBuffer(commands.handle(), buffer.handle(), 0, 8, 0);

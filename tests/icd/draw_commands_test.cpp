@@ -317,10 +317,6 @@ TEST_CASE("a pipeline's pointers are not followed where their state is dynamic o
     info.pMultisampleState = &multisample;
     info.pDynamicState = &dynamic;
     CHECK(create() == VK_SUCCESS);
-
-    viewport.viewportCount = 2;
-    CHECK(create() == VK_ERROR_FEATURE_NOT_PRESENT);
-    device.instance.expect_message("Scoria does not support multiple viewports");
   });
 }
 

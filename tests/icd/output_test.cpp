@@ -38,7 +38,7 @@ float expected_channel(const Target& target, const Blend& blend, size_t i) {
                                constants[i], constants[3], second_source[i], second_source[3]};
     const int number = which > VK_BLEND_FACTOR_SRC_ALPHA_SATURATE ? which - 1 : which;
     const float value = limit(values[number / 2]);
-    return limit(number % 2 == 0 ? value : 1 - value);
+    return number % 2 == 0 ? value : 1 - value;  // With a signed format, it may pass 1.
   };
   const float s = limit(source[i]) * factor(i == 3 ? blend.srcAlphaBlendFactor : blend.srcColorBlendFactor);
   const float d = destination[i] * factor(i == 3 ? blend.dstAlphaBlendFactor : blend.dstColorBlendFactor);

@@ -70,11 +70,14 @@ void write_target(Selection& s, RenderTargetMessage message, Arg alpha) {
     message.layout = ColorLayout::dual_source_low;
   }
   if (const Arg depth = s.output(Slot::depth)[0]) words.push_back(depth);
+  const Arg stencil = s.output(Slot::stencil)[0];
+  if (stencil) words.emplace_back();
   message.has_source0_alpha = is_stored(alpha);
 
   const Arg sample_mask = s.output(Slot::sample_mask)[0];
   const Arg leading = alpha || sample_mask ? leading_registers(s, alpha, sample_mask) : Arg{};
   const Arg values = s.join(words);
+  if (stencil) s.emit(Opcode::mov, values.part(words.size() - 1).as(Type::ub), stencil.field(Type::ub));
   const unsigned length = values.size * s.width() / register_dwords;
   const MessageLengths lengths =
       leading ? MessageLengths{leading.size / register_dwords, length} : MessageLengths{length};
@@ -89,7 +92,8 @@ void write_target(Selection& s, RenderTargetMessage message, Arg alpha) {
 
 void end_pixel_shader(Selection& s) {
   s.program.parameters.outputs = (s.output(Slot::sample_mask)[0] ? +pixel_output::sample_mask : 0U) |
-                                 (s.output(Slot::depth)[0] ? +pixel_output::depth : 0U);
+                                 (s.output(Slot::depth)[0] ? +pixel_output::depth : 0U) |
+                                 (s.output(Slot::stencil)[0] ? +pixel_output::stencil : 0U);
   const Arg for_coverage = s.output(Slot::depth)[3];
   const Arg alpha = for_coverage != s.outputs[0][3] ? for_coverage : Arg{};
   const uint32_t targets =

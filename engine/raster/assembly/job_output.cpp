@@ -12,19 +12,6 @@ namespace {
 using fixed_function::Row;
 using fixed_function::StageInterface;
 
-void project_vertices(Row* vertices, uint32_t count, const DrawSetup& setup) {
-  const Projection projection(setup);
-  const StageInterface& interface = setup.interface();
-  const uint32_t rows = interface.vertex_rows;
-  const uint32_t distance_count = interface.clip_distances + interface.cull_distances;
-  for (Row* vertex = vertices; count-- > 0; vertex += rows) {
-    projection.project(load<Float4>(vertex + StageInterface::position_row), vertex);
-    for (uint32_t i = 0; i < distance_count; ++i) {
-      if (!(vertex[interface.distance_row + i / 4][i % 4] >= 0)) store(vertex, WindowPosition::outside);
-    }
-  }
-}
-
 // Those that are not wholly beyond one side of the view volume.
 uint64_t count_in_view(const ShadedPrimitives& shaded, size_t rows) {
   uint64_t count = 0;

@@ -152,12 +152,22 @@ TEST_CASE("a change to any graphics state is a miss, and is spelled out") {
       {"binding=1 offset=0", [&] { attributes[1].binding = 1; }},
       {"binding=0 offset=4", [&] { attributes[2].offset = 4; }},
       {"offset=0 per_instance", [&] { attributes[0].per_instance = 1; }},
+      {"offset=0 divisor=0", [&] { attributes[0].divisor = 0; }},
+      {"dynamic_vertex_input: unset -> true", [&] { key.graphics.vertex.is_dynamic = 1; }},
       {"attachment[1].format: unset -> R8G8B8A8_UNORM", [&] { colors[0].attachment = 1; }},
       {"attachment[0].format: R8G8B8A8_UNORM -> B8G8R8A8_SRGB", [&] { colors[0].format = VK_FORMAT_B8G8R8A8_SRGB; }},
       {"write_mask: RGBA -> RB", [&] { colors[0].write_mask = 5; }},
       {"color_blend: off -> SRC_ALPHA,ZERO,ADD", [&] { colors[0].color.source = VK_BLEND_FACTOR_SRC_ALPHA; }},
       {"color_blend: off -> ONE,ONE,ADD", [&] { colors[0].color.destination = VK_BLEND_FACTOR_ONE; }},
       {"alpha_blend: off -> ONE,ZERO,SUBTRACT", [&] { colors[0].alpha.op = VK_BLEND_OP_SUBTRACT; }},
+      {"color_blend: off -> MULTIPLY_EXT", [&] { colors[0].color.op = VK_BLEND_OP_MULTIPLY_EXT; }},
+      {"advanced_blend: unset -> straight,premultiplied,DISJOINT_EXT",
+       [&] {
+         colors[0].color.op = VK_BLEND_OP_XOR_EXT;
+         colors[0].advanced = {0, 1, VK_BLEND_OVERLAP_DISJOINT_EXT};
+       }},
+      {"smooth_lines: unset -> true", [&] { fragment.smooth_lines = 1; }},
+      {"logic_op: COPY -> dynamic", [&] { fragment.logic_op = fixed_function::dynamic_logic_op; }},
       {"logic_op: COPY -> XOR", [&] { fragment.logic_op = VK_LOGIC_OP_XOR; }},
       {"samples: 4 -> 1", [&] { fragment.samples = 1; }},
       {"sample_shading: false -> true", [&] { fragment.sample_shading = 1; }},
