@@ -11,7 +11,7 @@ using ir::Domain;
 using ir::Spacing;
 
 constexpr int32_t one = 1 << 23;
-// No segment is shorter, so that all points are distinct and only the outer ones lie on an edge.
+// So that points are distinct, and inner ones do not lie on an edge.
 constexpr int32_t shortest_segment = 64;
 
 Division divide(float level, Spacing spacing) {
@@ -38,7 +38,7 @@ class Edge {
     if (middle > 0) {
       const auto center = static_cast<int32_t>(segments_ % 2 == 0 ? one / 2 : std::lrint((one - length) / 2));
       if (middle == 1) {
-        places_[middle] = std::max(center, shortest_segment);
+        places_[middle] = division.level == 1 ? 0 : std::max(center, shortest_segment);
       } else {
         places_[middle] = center;
         places_[middle - 1] = std::min(places_[middle - 1], center - shortest_segment);
@@ -151,7 +151,7 @@ class Tessellator {
     close(ring);
   }
 
-  // A quad's inner rectangle, which may be a line or a point. Returns its sides.
+  // A quad's inner rectangle, which may be a line or a point. Its diagonals lead towards the centre. Returns its sides.
   std::array<Side, 4> add_grid() {
     const Edge along_u(shape_.inner[0]);
     const Edge along_v(shape_.inner[1]);
@@ -162,7 +162,12 @@ class Tessellator {
     for (uint32_t y = 0; y <= height; ++y) {
       for (uint32_t x = 0; x <= width; ++x) {
         add_point(along_u[x + 1], along_v[y + 1]);
-        if (x > 0 && y > 0) add_quad(at(x - 1, y - 1), at(x, y - 1), at(x, y), at(x - 1, y));
+        if (x == 0 || y == 0) continue;
+        if ((2 * x <= width) == (2 * y <= height)) {
+          add_quad(at(x - 1, y - 1), at(x, y - 1), at(x, y), at(x - 1, y));
+        } else {
+          add_quad(at(x, y - 1), at(x, y), at(x - 1, y), at(x - 1, y - 1));
+        }
       }
     }
     std::array<Side, 4> sides = {{{width}, {height}, {width}, {height}}};
@@ -211,7 +216,11 @@ PatchShape::PatchShape(const TessellationMode& of_mode, const TessellationLevels
   const auto used_inner = std::span(inner).first(inner_level_count(mode.domain));
   for (size_t i = 0; i < used_inner.size(); ++i) inner[i] = divide(levels.inner[i], mode.spacing);
   const auto is_whole = [](const Division& division) { return division.segments == 1; };
-  if (std::ranges::all_of(outer, is_whole) && std::ranges::all_of(inner, is_whole)) return;
+  if (std::ranges::all_of(inner, is_whole)) {
+    if (std::ranges::all_of(outer, is_whole)) return;
+    // The outer levels may not add an interior triangle (invariance rule 6), so the inner ring lies on the corners.
+    if (mode.spacing == Spacing::fractional_odd) std::ranges::fill(used_inner, Division{1, 3});
+  }
   for (Division& division : used_inner) {
     if (is_whole(division)) division = divide(std::nextafter(1.0F, 2.0F), mode.spacing);
   }
