@@ -69,7 +69,6 @@ std::string_view opcode_name(spv::Op opcode) {
 void refuse_opcode(spv::Op opcode, std::string_view place) {
   const std::string_view name = opcode_name(opcode);
   if (name.empty()) unsupported("opcode {} is unknown", static_cast<uint32_t>(opcode));
-  if (name.starts_with("OpImageSparse")) unsupported("sparse residency is not supported");
   unsupported("{} is not supported {}", name, place);
 }
 

@@ -22,6 +22,7 @@ std::span<const Rule> geometry_rules();
 std::span<const Rule> image_rules();
 std::span<const Rule> integer_rules();
 std::span<const Rule> matrix_rules();
+std::span<const Rule> sparse_rules();
 std::span<const Rule> subgroup_rules();
 
 // OpExtInst, whose one semantic set is GLSL.std.450.

@@ -135,9 +135,6 @@ TEST_CASE("what is not supported is named") {
   check_refused(assembly({.modes = "OpExecutionMode %main RoundingModeRTZ 32"}), unsupported, "RoundingModeRTZ");
   check_refused(assembly({.modes = "OpExecutionMode %main DenormFlushToZero 32"}), unsupported, "DenormFlushToZero");
   using enum shader_source::GlslStage;
-  check_refused(stage_glsl(fragment, R"(#extension GL_ARB_sparse_texture2 : enable
-                  layout(binding = 0) uniform sampler2D t; void main() { vec4 c; sparseTextureARB(t, vec2(0), c); })"),
-                unsupported, "(OpImageSparseSampleImplicitLod): sparse residency");
   check_refused(stage_glsl(fragment, R"(#extension GL_EXT_fragment_shading_rate : enable
                   void main() { int rate = gl_ShadingRateEXT; })"),
                 unsupported, "the module uses SPV_KHR_fragment_shading_rate");

@@ -17,6 +17,7 @@ constexpr std::string_view extensions = R"(#version 460
 #extension GL_EXT_multiview : enable
 #extension GL_KHR_memory_scope_semantics : enable
 #extension GL_ARB_shader_viewport_layer_array : enable
+#extension GL_ARB_sparse_texture2 : enable
 #extension GL_ARB_sparse_texture_clamp : enable
 #extension GL_AMD_gpu_shader_half_float_fetch : enable
 )";
@@ -342,6 +343,14 @@ std::vector<StageExample> stage_examples() {
          %16 = extract %15 component=1
          %17 = fadd %14, %16
          store_output %17 slot=0)"},
+      {"a sparse fetch is a plain one, and is resident", shading(R"(
+         layout(binding = 0) uniform texture2D t;
+         void main() { vec4 c; o = sparseTexelsResidentARB(sparseTexelFetchARB(t, ivec2(1, 2), 3, c)) ? c.z : 5; })"),
+       R"(shader stage=fragment
+         %0 = descriptor 0
+         %1:32x4 = image_read fetch %0, 0, 1, 2, 3
+         %2 = extract %1 component=2
+         store_output %2 slot=0)"},
       {"16-bit coordinates and texels move as 32 bits", shading(R"(
          layout(binding = 0) uniform f16sampler1D t;
          void main() { o = float(-texture(t, float16_t(v.x)).x); })"),
