@@ -105,8 +105,9 @@ class Pipeline {
   PrimitiveList assemble(uint32_t count, uint32_t corners, uint32_t rows) {
     vertices_ = shade_vertices(count + corners, rows);
     ids_ = counting(count, 1000);
-    corners_.resize(count * corners);
-    for (uint32_t i = 0; i < corners_.size(); ++i) corners_[i] = i / corners + i % corners;
+    // What lies past the list names no vertex.
+    corners_.assign(padded(count) * corners, INT32_MAX / 64);
+    for (uint32_t i = 0; i < count * corners; ++i) corners_[i] = i / corners + i % corners;
     return {vertices_.data(), corners_.data(), ids_.data(), count};
   }
 
@@ -177,14 +178,14 @@ TEST_CASE("primitives emit different numbers of vertices to their streams, and n
   }
 }
 
-TEST_CASE("the padding of a list of primitives takes no part in subgroup operations") {
+TEST_CASE("the padding of a list of primitives reads nothing, and takes no part in subgroup operations") {
   Pipeline pipeline({{vertex, numbering}, {geometry, R"(
     layout(points) in;
     layout(points, max_vertices = 1) out;
-    void main() { gl_Position = vec4(subgroupAdd(1)); EmitVertex(); })"}});
+    void main() { gl_Position = gl_in[0].gl_Position + subgroupAdd(100); EmitVertex(); })"}});
   const auto slots = pipeline.emit(11);
-  CHECK(slots[7].at(0)[1][0] == 8);
-  CHECK(slots[10].at(0)[1][0] == 3);
+  CHECK(slots[7].at(0)[1][0] == 807);
+  CHECK(slots[10].at(0)[1][0] == 310);
 }
 
 TEST_CASE("a patch passes its levels, its own outputs and its vertices, whatever the size of the input patch") {

@@ -55,7 +55,7 @@ class ControlStage {
 
     lanes_.for_each_step(body_.field(offsetof(ControlCall, patch_corners)), [&](Int first) {
       patches_ = body_.pointer_field(offsetof(ControlCall, patches)) + widen_to_64(first) * layout_.bytes();
-      lanes_.without_padding(first, [&] {
+      body_.without_padding(first, lanes_.count(), [&] {
         if (takes_turns) return shade(g_.term<Int>(g_.builder().system_value(ir::SystemValue::invocation_id)));
         g_.repeat(g_.integer(0), g_.integer(layout_.vertices()), 1, [&](Int invocation) { shade(invocation); });
       });
@@ -74,10 +74,11 @@ class ControlStage {
     });
   }
 
+  Range patches() { return {patches_, g_.integer(g_.lanes() * layout_.bytes())}; }
   Int in_own_patch(Int offset) { return g_.lane() * layout_.bytes() + offset; }
 
   Int load(const Instr& access) {
-    return g_.load(lent_array(g_, patches_), in_own_patch(layout_.offset(g_, access, vertex_of(access))), 32, 1)[0];
+    return g_.load(patches(), in_own_patch(layout_.offset(g_, access, vertex_of(access))), 32, 1)[0];
   }
 
   // Adjacent words go together.
@@ -89,7 +90,7 @@ class ControlStage {
         const Int address = patches_ + widen_to_64(run_offset_);
         Groups{{&address, 1}, 0, layout_.bytes()}.store(g_, run_);
       } else {
-        g_.store(lent_array(g_, patches_), in_own_patch(run_offset_), run_);
+        g_.store(patches(), in_own_patch(run_offset_), run_);
       }
       run_.clear();
     }

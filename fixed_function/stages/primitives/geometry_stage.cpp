@@ -1,8 +1,8 @@
 // The geometry function. A lane has a primitive, whose invocations are a loop, and each emit appends a vertex to the
 // invocation's slot. Where the lanes emit together, the count is uniform and often a constant.
+#include "fixed_function/stages/groups.h"
 #include "fixed_function/stages/primitives/primitive_lanes.h"
 #include "fixed_function/stages/vertex_layout.h"
-#include "fixed_function/stages/groups.h"
 
 namespace scoria::fixed_function {
 namespace {
@@ -64,7 +64,7 @@ class GeometryStage {
                            .max_vertices = info_.output_vertices,
                            .input_rows = lanes_.input_rows()};
     lanes_.for_each_step(g_.integer(info_.input_corners), [&](Int first) {
-      lanes_.without_padding(first, [&] {
+      body_.without_padding(first, lanes_.count(), [&] {
         const auto run = [&](Int invocation) { shade(first * info_.invocations + invocation, invocation); };
         if (info_.invocations == 1) return run(g_.integer(0));
         g_.repeat(g_.integer(0), g_.integer(info_.invocations), 1, run);
@@ -122,10 +122,11 @@ class GeometryStage {
       Groups{{&address, 1}, 0, stride}.store(g_, words.first(1));
       return vertex.store_all_lanes(g_, address, stride);
     }
-    const Int start = inside(g_.lane() * stride + offset);
-    g_.store(lent_array(g_, vertices_), start, words.first(1));
+    const Range slots = {vertices_, g_.integer((g_.lanes() - 1) * stride + slot_bytes())};
+    const Int start = g_.lane() * stride + offset;
+    g_.store(slots, start, words.first(1));
     for (uint32_t word = vertex.first; word < words.size(); word += 4) {
-      g_.store(lent_array(g_, vertices_), start + 4 * word, words.subspan(word, 4));
+      g_.store(slots, start + 4 * word, words.subspan(word, 4));
     }
   }
 
