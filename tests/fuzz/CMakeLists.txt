@@ -1,8 +1,9 @@
 # Every build has the targets as functions, their seeds, and a test of both.
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cpp)
-add_library(scoria_fuzz STATIC seeds.cpp entry.cpp ${targets})
+add_library(scoria_fuzz STATIC seeds.cpp entry.cpp mutators.cpp mutator_entry.cpp ${targets})
 use_standard_headers(scoria_fuzz)
-target_compile_definitions(scoria_fuzz PRIVATE FUZZ_TARGET=ir_text TESTS="${PROJECT_SOURCE_DIR}/tests")
+target_compile_definitions(scoria_fuzz PRIVATE FUZZ_TARGET=ir_text FUZZ_MUTATOR=mutate_ir_text
+                                               TESTS="${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(scoria_fuzz PUBLIC scoria_pipeline scoria_random_program scoria_spirv_examples)
 
 add_executable(fuzz_seeds write_seeds.cpp)
@@ -37,3 +38,8 @@ scoria_fuzzer(cache_container pipeline "build_id|cache/(compare|container|entry|
 scoria_fuzzer(intel_decoder backend_intel isa/)
 scoria_fuzzer(ir_text ir ${ir_core})
 scoria_fuzzer(spirv_module ir ${ir_core} spirv_to_ir . pipeline cache/spirv/)
+
+foreach(name ir_text spirv_module)
+  target_sources(fuzz_${name} PRIVATE mutators.cpp mutator_entry.cpp)
+  target_compile_definitions(fuzz_${name} PRIVATE FUZZ_MUTATOR=mutate_${name})
+endforeach()

@@ -33,6 +33,7 @@ std::vector<spirv::Spirv> example_modules() {
     if (example.options.entry_point == "main") modules.push_back(std::move(example.spirv));
   }
   for (spirv::StageExample& example : spirv::stage_examples()) modules.push_back(std::move(example.spirv));
+  for (spirv::Spirv& module : spirv::primitive_stage_examples()) modules.push_back(std::move(module));
   return modules;
 }
 

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <vulkan/vk_icd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
@@ -17,7 +18,7 @@
 namespace scoria::driver_test {
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr bool sanitized = true;
 #else
 constexpr bool sanitized = false;
@@ -32,10 +33,17 @@ std::string output_of(const std::string& command) {
   return output;
 }
 
+// The driver names its threads, and a sanitizer's has the program's name.
+bool is_driver_thread(const std::filesystem::path& task) {
+  std::string name;
+  std::ifstream(task / "comm") >> name;
+  return name.starts_with("scoria-");
+}
+
 // A thread that has been joined may still be listed for a moment.
-bool only_one_thread_is_left() {
+bool no_driver_thread_is_left() {
   for (int attempt = 0; attempt < 1000; ++attempt) {
-    if (std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}) == 1) return true;
+    if (std::ranges::none_of(std::filesystem::directory_iterator("/proc/self/task"), is_driver_thread)) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   return false;
@@ -60,7 +68,7 @@ TEST_CASE("the library exports only the loader's entry points") {
 
 TEST_CASE("the library needs only the C and C++ runtimes") {
   std::set<std::string> allowed = {"ld-linux-x86-64", "libc", "libgcc_s", "libm", "libstdc++"};
-  if (sanitized) allowed.insert({"libasan", "libubsan"});
+  if (sanitized) allowed.insert({"libasan", "libtsan", "libubsan"});
   std::istringstream headers(output_of("objdump --private-headers '" SCORIA_LIBRARY "'"));
   int needed = 0;
   for (std::string word; headers >> word;) {
@@ -92,7 +100,7 @@ TEST_CASE("the loader interface is negotiated, and without an instance gives onl
   dlclose(library);
 }
 
-// qemu cannot map ASan's shadow memory.
+// qemu cannot map a sanitizer's shadow memory.
 TEST_CASE("a processor without AVX2 gets no device and a reason, and other drivers are still listed" *
           doctest::skip(sanitized)) {
   const ScopedVariable drivers("VK_DRIVER_FILES", SCORIA_MANIFEST ":" OTHER_MANIFEST);
@@ -123,7 +131,7 @@ TEST_CASE("500 instances and devices leave no memory and no thread behind") {
   const size_t resident = memory_use().resident;
   const size_t heap = mallinfo2().uordblks;
   cycles(500);
-  CHECK(only_one_thread_is_left());
+  CHECK(no_driver_thread_is_left());
   // ASan holds on to freed memory, and has its own check for leaks.
   if (!sanitized) {
     CHECK(memory_use().resident < resident + (1 << 20));
@@ -131,7 +139,7 @@ TEST_CASE("500 instances and devices leave no memory and no thread behind") {
   }
 }
 
-// ASan cannot live with a limit on the address space.
+// A sanitizer cannot live with a limit on the address space.
 TEST_CASE("a dispatch that cannot get its scratch memory loses the device" * doctest::skip(sanitized)) {
   const ScopedVariable cpu("SCORIA_DEVICE", "cpu");
   TestInstance instance(false);

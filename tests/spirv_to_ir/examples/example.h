@@ -69,6 +69,9 @@ struct StageExample {
 
 std::vector<StageExample> stage_examples();
 
+// A tessellation control, a tessellation evaluation and a geometry shader, which fit together.
+std::vector<Spirv> primitive_stage_examples();
+
 // Binding 2 is an array of the input and the output, and binding 3 the reverse.
 // The push constants hold the input's address, and then 42.
 std::vector<ir::BindingLayout> example_bindings();
