@@ -94,7 +94,10 @@ TEST_CASE("patches come out in order and alike for any number of threads") {
       const Drawing drawing = patches(30'000, "gl_PrimitiveID % 1000 == 7 ? 64 : 1", R"(
         layout(quads, point_mode) in;
         layout(location = 0, xfb_offset = 0) out uint word;
-        void main() { word = gl_PrimitiveID << 16 | uint(gl_TessCoord.x * 64) << 8 | uint(gl_TessCoord.y * 64); })");
+        void main() {
+          word = gl_PrimitiveID << 16 | uint(gl_TessCoord.x * 64) << 8 | uint(gl_TessCoord.y * 64);
+          gl_PointSize = 1;
+        })");
       results.push_back(captured(device, drawing, 1 << 18));
     });
   }
@@ -120,6 +123,7 @@ TEST_CASE("the most that a geometry shader can emit comes out in order") {
                                void main() {
                                  for (int i = 0; i < 256; ++i) {
                                    word = (index[0] * 32 + gl_InvocationID) * 256 + i;
+                                   gl_PointSize = 1;
                                    EmitVertex();
                                  }
                                })",

@@ -11,7 +11,7 @@ std::string lists_its_corners(const char* input) {
     layout(points, max_vertices = 6) out;
     layout(location = 0) in uint index[];
     layout(location = 0, xfb_offset = 0) out uint corner;
-    void main() { for (int i = 0; i < index.length(); ++i) { corner = index[i]; EmitVertex(); } })";
+    void main() { for (int i = 0; i < index.length(); ++i) { corner = index[i]; gl_PointSize = 1; EmitVertex(); } })";
 }
 
 struct Expected {
