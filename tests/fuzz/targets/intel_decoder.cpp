@@ -6,8 +6,7 @@
 namespace scoria::fuzz {
 namespace {
 
-// The bits may differ, since the decoder ignores those without a meaning. If a compacted instruction has such bits, it
-// may have no compacted form without them.
+// The bits may differ, since the decoder ignores those without a meaning.
 bool check_first(std::span<const uint64_t> code) {
   std::optional<intel::Instruction> instruction = intel::decode(code);
   if (!instruction) return false;
