@@ -74,7 +74,7 @@ void Image::add_plane(const codegen::Backend& backend, VkImageAspectFlagBits asp
     lay_out(added, info.tiling);
   }
   const VkDeviceSize offset = align_up(size_, alignment_);
-  if (!(flags_ & VK_IMAGE_CREATE_DISJOINT_BIT) || !ycbcr_) added.offset = offset;
+  if (!is_disjoint()) added.offset = offset;
   size_ = offset + added.size;
 }
 
@@ -114,6 +114,10 @@ codegen::ImageShape Image::shape(VkImageAspectFlagBits aspect) const {
 VkExtent3D Image::Plane::level_extent(uint32_t level) const {
   using codegen::level_size;
   return {level_size(extent.width, level), level_size(extent.height, level), level_size(extent.depth, level)};
+}
+
+VkDeviceSize Image::size(VkImageAspectFlagBits aspect) const {
+  return is_disjoint() ? align_up(plane(aspect).size + over_read_bytes, alignment_) : size_;
 }
 
 void Image::bind(const DeviceMemory& memory, VkDeviceSize offset) { bind(memory.range(offset, size_).data()); }
@@ -184,8 +188,7 @@ void api::get_image_memory_requirements2(Device&, const VkImageMemoryRequirement
 void api::get_device_image_memory_requirements(Device& device, const VkDeviceImageMemoryRequirements& info,
                                                VkMemoryRequirements2& requirements) {
   const Image image(device.backend(), *info.pCreateInfo);
-  const bool is_disjoint = image.ycbcr() && (info.pCreateInfo->flags & VK_IMAGE_CREATE_DISJOINT_BIT);
-  write_memory_requirements(is_disjoint ? image.size(info.planeAspect) : image.size(), requirements, image.alignment());
+  write_memory_requirements(image.size(info.planeAspect), requirements, image.alignment());
 }
 
 void api::get_image_subresource_layout(Device&, Image* image, const VkImageSubresource& subresource,
@@ -203,7 +206,7 @@ void api::bind_image_memory2(Device&, std::span<const VkBindImageMemoryInfo> inf
         info, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
     const auto* plane =
         find_extension<const VkBindImagePlaneMemoryInfo>(info, VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO);
-    if (plane) {
+    if (plane && unwrap(info.image)->is_disjoint()) {
       unwrap(info.image)->bind(plane->planeAspect, *unwrap(info.memory), info.memoryOffset);
     } else if (presentable && presentable->swapchain) {
       unwrap(presentable->swapchain)->bind(*unwrap(info.image), presentable->imageIndex);

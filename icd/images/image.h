@@ -36,6 +36,8 @@ class Image : public Object {
   VkFormat format() const { return format_; }
   // Null unless its format is one.
   const fixed_function::YcbcrFormat* ycbcr() const { return ycbcr_; }
+  // Whether each plane is bound on its own. With one plane, the flag only lets the image alias such a plane.
+  bool is_disjoint() const { return ycbcr_ && ycbcr_->plane_count() > 1 && (flags_ & VK_IMAGE_CREATE_DISJOINT_BIT); }
   // One for each plane.
   VkImageAspectFlags aspects() const { return aspects_; }
   // This and the other functions that take an aspect throw Error if the image lacks it.
@@ -46,8 +48,8 @@ class Image : public Object {
   uint32_t samples() const { return samples_; }
   // Of memory. It includes over_read_bytes.
   VkDeviceSize size() const { return size_; }
-  // Of the memory of one plane of a disjoint image.
-  VkDeviceSize size(VkImageAspectFlagBits aspect) const { return plane(aspect).size + over_read_bytes; }
+  // Of the memory of one plane, if the image is disjoint.
+  VkDeviceSize size(VkImageAspectFlagBits aspect) const;
   VkDeviceSize alignment() const { return alignment_; }
 
   void bind(const DeviceMemory& memory, VkDeviceSize offset);

@@ -50,7 +50,7 @@ Features image_features(const Format& format, const codegen::Backend& backend) {
   if (format.encoding != Encoding::plain) return features;
   features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
   if (!format.is_integer()) features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
-  if (format.numeric == Numeric::unorm && format.channels[2].bits != 0) features |= conversion;
+  if (format.numeric == Numeric::unorm) features |= conversion;
   // Neither GPU can store sRGB.
   if (format.numeric != Numeric::srgb || !backend.emulation())
     features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | without_format;

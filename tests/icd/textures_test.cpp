@@ -57,6 +57,36 @@ TEST_CASE("a view shows its own levels and layers, swizzled, and nothing outside
   });
 }
 
+TEST_CASE("a 2D view shows shaders one slice of a level of a 3D image") {
+  VkPhysicalDeviceImage2DViewOf3DFeaturesEXT features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_2D_VIEW_OF_3D_FEATURES_EXT};
+  on_every_device({.extensions = {VK_EXT_IMAGE_2D_VIEW_OF_3D_EXTENSION_NAME}, .features = &features}, [](TestDevice& device) {
+    const Image volume(device, {.format = word_format, .width = 4, .height = 4, .depth = 8, .levels = 2, .type = VK_IMAGE_TYPE_3D,
+                                .flags = VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT | VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT});
+    volume.upload(counting(16, 100), {.level = 1});
+    const auto slice = volume.create_view({.type = VK_IMAGE_VIEW_TYPE_2D, .first_level = 1, .levels = 1, .first_layer = 2, .layers = 1});
+    const auto sampler = create_sampler(device);
+    CHECK(evaluate(device, "layout(binding = 1) uniform usampler2D t; layout(binding = 2, r32ui) uniform uimage2D s;",
+                   {{slice, sampler}, {slice}}, {"imageSize(s)", "texture(t, vec2(0.75)).x", "imageLoad(s, ivec2(1, 0)).x"}) == Words{2, 2, 111, 109});
+  });
+}
+
+TEST_CASE("a device has ETC2 formats exactly if it has the feature") {
+  on_every_device([](TestDevice& device) {
+    constexpr VkFormat format = VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK;
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(device.physical_device(), &features);
+    VkFormatProperties properties;
+    vkGetPhysicalDeviceFormatProperties(device.physical_device(), format, &properties);
+    REQUIRE((properties.optimalTilingFeatures != 0) == (features.textureCompressionETC2 == VK_TRUE));
+    if (!features.textureCompressionETC2) return;
+    const Image image(device, {.format = format, .width = 8, .height = 4});
+    image.upload(Words{0, 0, 0x00332211, 0});  // Flat colours, each 2 above its base.
+    const auto sampler = create_sampler(device, trilinear);
+    CHECK(evaluate(device, "layout(binding = 1) uniform sampler2D t;", {{image.view(), sampler}},
+                   {"uvec3(round(255 * texture(t, vec2(0.75, 0.5))))"}) == Words{19, 36, 53});
+  });
+}
+
 TEST_CASE("a view sees cubes in layers, and texels in compressed blocks") {
   on_every_device([](TestDevice& device) {
     const auto sampler = create_sampler(device);
