@@ -14,6 +14,7 @@ using fixed_function::VertexAttribute;
 
 void normalize(fixed_function::VertexState& state) {
   if (state.is_dynamic) state.attributes.clear();
+  if (state.attributes.empty()) state.is_robust = 0;
   for (VertexAttribute& attribute : state.attributes) {
     if (!attribute.per_instance) attribute.divisor = 1;
   }

@@ -2,6 +2,7 @@
 
 #include "fixed_function/formats/conversion.h"
 #include "fixed_function/stages/groups.h"
+#include "fixed_function/stages/vertex_fetch.h"
 
 namespace scoria::fixed_function {
 
@@ -18,9 +19,11 @@ void generate_attribute_fetch(Generator& g, const AttributeKey& key) {
   const Format& format = format_of(key.format);
   g.repeat(g.integer(0, 64), row_bytes, 4 * g.lanes(), [&](Int at) {
     const Int own_indices = indices + at;
-    const Int start = g.term<Int>(Groups{{&own_indices, 1}, 0, 4}.load(g, 32, 1)) * stride + offset;
+    const Int index = g.term<Int>(Groups{{&own_indices, 1}, 0, 4}.load(g, 32, 1));
+    const TexelWords words = load_words(g, range, index * stride + offset, format.bytes, ir::Access::read_only);
     Int row = rows + at;
-    for (const Int& component : unpack(g, format, load_words(g, range, start, format.bytes, ir::Access::read_only))) {
+    for (const Int& component :
+         unpack(g, format, zeros_unless_inside(words, index, stride, offset + format.bytes, range.size))) {
       Groups{{&row, 1}, 0, 4}.store(g, {&component, 1});
       row = row + row_bytes;
     }

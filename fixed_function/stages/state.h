@@ -25,6 +25,8 @@ struct VertexAttribute {
 struct VertexState {
   std::vector<VertexAttribute> attributes;  // Sorted by location.
   uint32_t is_dynamic = 0;                  // It then has none.
+  // Whether an attribute that is not wholly in its buffer is all zeros. Otherwise only the parts outside are.
+  uint32_t is_robust = 0;
 
   bool operator==(const VertexState&) const = default;
 };

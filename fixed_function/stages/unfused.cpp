@@ -92,7 +92,7 @@ class ShaderFetch {
   }
 
   // After every need() is known, so that adjacent words are one load whichever attributes they belong to.
-  Texel fetch(const VertexAttribute& attribute) {
+  Texel fetch(const VertexAttribute& attribute, bool is_robust) {
     const Format& format = format_of(attribute.format);
     TexelWords words = {};
     const uint32_t unit = format.bytes % 4 == 0 ? 4 : format.bytes % 2 == 0 ? 2 : 1;
@@ -101,6 +101,12 @@ class ShaderFetch {
       const Int part =
           unit == 4 ? word(attribute, offset) : resize(Op::u2u, 32, load(attribute, offset, 8 * unit, 1)[0]);
       words[at / 4] = at % 4 == 0 ? part : words[at / 4] | part << (8 * (at % 4));
+    }
+    if (is_robust) {
+      const Int size = g_.term<Int>(g_.builder().emit(Op::buffer_size, 32, {handle(attribute.binding)}));
+      const Int index = element(attribute);
+      words = zeros_unless_inside(words, index, stride(attribute.binding), g_.integer(attribute.offset + format.bytes),
+                                  size);
     }
     return unpack(g_, format, words);
   }
@@ -129,6 +135,10 @@ class ShaderFetch {
     return divided_instance(index, read(ir::SystemValue::base_instance), attribute.divisor);
   }
 
+  ir::Value handle(uint32_t binding) {
+    return g_.builder().u32(buffers_.first_handle + binding * buffers_.handle_stride);
+  }
+
   Int stride(uint32_t binding) {
     return g_.term<Int>(g_.builder().emit(Op::argument, 32, {}, {buffers_.first_stride + binding}));
   }
@@ -139,10 +149,8 @@ class ShaderFetch {
   }
 
   std::array<Int, 4> load(uint32_t binding, Int address, unsigned bits, unsigned components) {
-    ir::Builder& b = g_.builder();
-    const ir::Value handle = b.u32(buffers_.first_handle + binding * buffers_.handle_stride);
-    return g_.components(b.emit(Op::load_at, bits, {handle, address.value},
-                                ir::immediates(ir::Space::buffer, ir::Access::read_only), components));
+    return g_.components(g_.builder().emit(Op::load_at, bits, {handle(binding), address.value},
+                                           ir::immediates(ir::Space::buffer, ir::Access::read_only), components));
   }
 
   Int word(const VertexAttribute& attribute, uint32_t offset) {
@@ -238,7 +246,8 @@ bool lower_vertex_fetch(ir::Shader& shader, const VertexState& state, const Vert
   std::ranges::stable_sort(attributes, {}, &VertexAttribute::offset);
   ShaderFetch fetch(g, buffers, target.system_values);
   for (const VertexAttribute& attribute : attributes) fetch.need(attribute, components[attribute.location]);
-  for (const VertexAttribute& attribute : attributes) texels[attribute.location] = fetch.fetch(attribute);
+  for (const VertexAttribute& attribute : attributes)
+    texels[attribute.location] = fetch.fetch(attribute, state.is_robust != 0);
   const uint32_t fetched = state.is_dynamic != 0 ? input_locations(body) : 0;
   for (Instr* load : loads) {
     const uint32_t component = load->get(Imm::component);

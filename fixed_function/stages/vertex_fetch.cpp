@@ -24,6 +24,15 @@ bool needs_word(const Format& format, unsigned components, unsigned word) {
   return false;
 }
 
+TexelWords zeros_unless_inside(TexelWords words, Int element, Int stride, Int end, Int buffer_size) {
+  const Bool wraps = !is_zero(binary(ir::Op::umul_high, element, stride));
+  const Bool is_inside = (buffer_size >= end) & (buffer_size - end >= element * stride) & !wraps;
+  for (Int& word : words) {
+    if (word.value) word = select(is_inside, word, literal_like(word, 0));
+  }
+  return words;
+}
+
 Int divided_instance(Int instance_index, Int base_instance, uint32_t divisor) {
   if (divisor <= 1) return divisor == 0 ? base_instance : instance_index;
   return base_instance + binary(ir::Op::udiv, instance_index - base_instance, divisor);
@@ -42,7 +51,7 @@ uint32_t fetched_list(uint32_t fetched_locations, uint32_t location, uint32_t co
 }
 
 VertexFetch::VertexFetch(Generator& g, const VertexState& state, const ir::Block& code)
-    : g_(g), fetched_locations_(state.is_dynamic != 0 ? input_locations(code) : 0) {
+    : g_(g), fetched_locations_(state.is_dynamic != 0 ? input_locations(code) : 0), is_robust_(state.is_robust != 0) {
   for_each_instr(code, [&](const ir::Instr& instr) {
     if (instr.op == ir::Op::load_input && is_location(instr.slot())) {
       components_read_[instr.get(ir::Imm::slot)] |= 1U << instr.get(ir::Imm::component);
@@ -95,15 +104,20 @@ Int VertexFetch::element(const VertexAttribute& attribute) {
 Texel VertexFetch::fetch(const VertexAttribute& attribute) {
   const Format& format = format_of(attribute.format);
   Binding& binding = bindings_[attribute.binding];
-  const Int start = element(attribute) * binding.stride;
-  if (format.bytes % 4 != 0) {
-    return unpack(g_, format,
-                  load_words(g_, binding.range, start + attribute.offset, format.bytes, ir::Access::read_only));
-  }
+  const Int index = element(attribute);
+  const Int start = index * binding.stride;
   TexelWords words = {};
-  for (unsigned i = 0; i < format.bytes / 4U; ++i) {
-    const bool is_needed = needs_word(format, components_read_[attribute.location], i);
-    words[i] = is_needed ? word(binding, start, attribute.offset + 4 * i) : g_.integer(0);
+  if (format.bytes % 4 != 0) {
+    words = load_words(g_, binding.range, start + attribute.offset, format.bytes, ir::Access::read_only);
+  } else {
+    for (unsigned i = 0; i < format.bytes / 4U; ++i) {
+      const bool is_needed = needs_word(format, components_read_[attribute.location], i);
+      words[i] = is_needed ? word(binding, start, attribute.offset + 4 * i) : g_.integer(0);
+    }
+  }
+  if (is_robust_) {
+    words = zeros_unless_inside(words, index, binding.stride, g_.integer(attribute.offset + format.bytes),
+                                binding.range.size);
   }
   return unpack(g_, format, words);
 }

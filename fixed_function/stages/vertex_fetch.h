@@ -14,6 +14,9 @@ namespace scoria::fixed_function {
 // Whether reading these components takes that word of a texel.
 bool needs_word(const Format& format, unsigned components, unsigned word);
 
+// The words of an attribute that ends `end` bytes into an element, or zeros if that is past the buffer's size.
+TexelWords zeros_unless_inside(TexelWords words, Int element, Int stride, Int end, Int buffer_size);
+
 // The element that an instance reads of a binding with this divisor.
 Int divided_instance(Int instance_index, Int base_instance, uint32_t divisor);
 
@@ -58,6 +61,7 @@ class VertexFetch {
   std::array<std::optional<Texel>, ir::max_locations> texels_;
   std::map<uint32_t, Binding> bindings_;
   uint32_t fetched_locations_;
+  bool is_robust_;
   Int first_;
   Int vertex_index_;
   Int instance_index_;

@@ -198,6 +198,8 @@ GraphicsDescription describe(const GraphicsInfo& info, const EnabledExtensions& 
   } else {
     description.compiled.vertex =
         read_vertex_input(required(info.pVertexInputState, "pVertexInputState"), state->strides);
+    description.compiled.vertex.is_robust = extensions.contains(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME) ||
+                                            extensions.contains(VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME);
   }
   read_rasterization(required(info.pRasterizationState, "pRasterizationState"), fixed);
   read_assembly(required(info.pInputAssemblyState, "pInputAssemblyState"), *info.pRasterizationState, fixed);

@@ -49,10 +49,10 @@ void transfer(Writer& io, const fixed_function::ColorState& state) {
 
 void transfer(Writer& io, const GraphicsState& state) {
   const auto& [vertex, fragment, draws_points, keeps_outputs] = state;
-  const auto& [attributes, is_dynamic] = vertex;
+  const auto& [attributes, is_dynamic, is_robust] = vertex;
   const auto& [colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one, smooth_lines] = fragment;
-  io(attributes, is_dynamic, colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one, smooth_lines,
-     draws_points, keeps_outputs);
+  io(attributes, is_dynamic, is_robust, colors, logic_op, samples, sample_shading, alpha_to_coverage, alpha_to_one,
+     smooth_lines, draws_points, keeps_outputs);
 }
 
 void transfer(Writer& io, const Key& key) {

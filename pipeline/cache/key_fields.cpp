@@ -89,6 +89,7 @@ class FieldList {
       add(fmt::format("attribute[{}]", attribute.location), spell(attribute));
     }
     if (state.vertex.is_dynamic) add_flag("dynamic_vertex_input", true);
+    if (state.vertex.is_robust) add_flag("robust_attributes", true);
     add_flag("points", state.draws_points);
     if (state.keeps_outputs) add_flag("keeps_outputs", true);
 

@@ -115,5 +115,25 @@ TEST_CASE("dynamic vertex input changes formats, offsets and strides between dra
   });
 }
 
+TEST_CASE("a fetch at the very start of a vertex shader leaves its inputs as they were") {
+  on_every_device([](TestDevice& device) {
+    const Image image(device, {.format = VK_FORMAT_R32_UINT, .width = 4, .height = 4});
+    image.upload(Words(16, 7));
+    const auto sampler = create_sampler(device);
+    const Canvas canvas(device, {.width = 2, .height = 2});
+    canvas.draw({.vertex = R"(
+                   layout(binding = 0) uniform usampler2D t;
+                   layout(location = 0) in vec4 position;
+                   layout(location = 0) flat out uint texel;
+                   void main() { texel = texelFetch(t, ivec2(3, 2), 0).x; gl_Position = position; })",
+                 .fragment = R"(
+                   layout(location = 0) flat in uint texel;
+                   layout(location = 0) out vec4 color;
+                   void main() { color = vec4(texel); })",
+                 .descriptors = {{image.view(), sampler}}});
+    CHECK(canvas.digits() == art("77 77"));
+  });
+}
+
 }  // namespace
 }  // namespace scoria::driver_test

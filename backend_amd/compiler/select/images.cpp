@@ -180,12 +180,15 @@ class ImageSelection {
     return size;
   }
 
-  // A multisampled image keeps the logarithm of its samples in place of its last level.
+  // A multisampled image keeps the logarithm of its samples in place of its last level. The top bit of the type is set
+  // in all but a null descriptor, which has no samples.
   Arg query_counts() {
     Arg levels = word(1);
     Arg samples = word(1);
     if (operation_.multisampled) {
-      samples = integer_arithmetic(s, Op::ishl, word(1), bit_field(s, descriptor().part(3), 16, 4));
+      const Arg fields = descriptor().part(3);
+      const Arg exists = bit_field(s, fields, 31, 1);
+      samples = integer_arithmetic(s, Op::ishl, exists, bit_field(s, fields, 16, 4));
     } else {
       addresses_.push_back(word(0));
       levels = read(Opcode::image_get_resinfo, 8);

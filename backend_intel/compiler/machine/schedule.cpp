@@ -8,7 +8,7 @@ namespace {
 constexpr size_t reach = 16;
 
 bool is_fence(const Inst& inst) {
-  if (inst.kind == InstKind::undefined) return false;
+  if (inst.kind == InstKind::undefined) return inst.pinned;
   return !info(inst.opcode).is_alu() || inst.pinned || inst.dst.bank == Bank::architecture ||
          inst.src[0].mode != Arg::Mode::direct;
 }

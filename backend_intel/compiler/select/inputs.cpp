@@ -25,6 +25,7 @@ void begin_stage(Selection& s) {
   if (s.parameters.pushed_inputs != 0) {
     s.marker(InstKind::undefined).dst = s.pushed_inputs = s.new_lanes(s.parameters.pushed_inputs);
     s.program.tuples_of(Bank::lane).back().fixed_place = 0;
+    s.last().pinned = true;  // Whatever moved above it could be given the inputs' registers.
   }
   bool computes_floats = false;
   bool asks_for_helpers = s.shader.info.writes_memory || s.shader.info.uses_demote;

@@ -93,6 +93,28 @@ TEST_CASE("a change to any field of the key is a miss, and the field is named") 
   }
 }
 
+TEST_CASE("each part of a YCbCr conversion is in the key, under its element's name") {
+  using Conversion = ir::YcbcrConversion;
+  const Spirv spirv = shader();
+  Key key = key_of(spirv, {});
+  key.bindings[0].conversions = {{}};
+  const std::pair<const char*, void (*)(Conversion&)> changes[] = {
+      {"bt709 full plane0.r,plane0.g,plane0.b,plane0.a", [](Conversion& c) { c.model = ir::ColorModel::bt709; }},
+      {"rgb narrow plane0.r,plane0.g,plane0.b,plane0.a", [](Conversion& c) { c.narrow_range = true; }},
+      {"rgb full plane2.r,plane0.g,plane0.b,plane0.a", [](Conversion& c) { c.sources[0].plane = 2; }},
+      {"rgb full plane0.r,plane0.g:10,plane0.b,plane0.a", [](Conversion& c) { c.sources[1].bits = 10; }},
+      {"rgb full plane0.r,plane0.g,plane0.b,1", [](Conversion& c) { c.sources[3].component = ir::ChannelSource::one; }},
+      {"rgb full plane0.r,plane0.g,plane0.b,plane0.a cosited_x", [](Conversion& c) { c.cosited_x = true; }},
+      {"rgb full plane0.r,plane0.g,plane0.b,plane0.a cosited_y", [](Conversion& c) { c.cosited_y = true; }},
+  };
+  for (const auto& [spelling, change] : changes) {
+    Key changed = key;
+    change(changed.bindings[0].conversions[0]);
+    CHECK(key_id(changed) != key_id(key));
+    CHECK(describe(changed, {spirv}, "").field("conversion[0.1.0]") == spelling);
+  }
+}
+
 // A vertex shader with inputs at locations 0, 2 and 3, and a fragment shader with a constant.
 struct Graphics {
   explicit Graphics(DebugInfo debug_info = DebugInfo::lines)
@@ -154,6 +176,7 @@ TEST_CASE("a change to any graphics state is a miss, and is spelled out") {
       {"offset=0 per_instance", [&] { attributes[0].per_instance = 1; }},
       {"offset=0 divisor=0", [&] { attributes[0].divisor = 0; }},
       {"dynamic_vertex_input: unset -> true", [&] { key.graphics.vertex.is_dynamic = 1; }},
+      {"robust_attributes: unset -> true", [&] { key.graphics.vertex.is_robust = 1; }},
       {"attachment[1].format: unset -> R8G8B8A8_UNORM", [&] { colors[0].attachment = 1; }},
       {"attachment[0].format: R8G8B8A8_UNORM -> B8G8R8A8_SRGB", [&] { colors[0].format = VK_FORMAT_B8G8R8A8_SRGB; }},
       {"write_mask: RGBA -> RB", [&] { colors[0].write_mask = 5; }},
