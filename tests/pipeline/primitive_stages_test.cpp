@@ -12,6 +12,7 @@
 #include "pipeline/registry.h"
 #include "shader_source/shader_source.h"
 #include "support/bits.h"
+#include "support/comma_list.h"
 
 namespace scoria::pipeline {
 namespace {
@@ -266,6 +267,41 @@ TEST_CASE("captured words stand in the order of their offsets, whatever linking 
   CHECK(Floats(rows[9 * 5 + 2]) == floats(3, 4, 0, 1.875));
   CHECK(Floats(rows[9 * 5 + 3]) == floats(9, 2, 0, 0));
   CHECK(rows[9 * 5 + interface.varying_row][0] == 9);
+}
+
+TEST_CASE("a structure is captured with its padding left out, and each block of an array in the next buffer") {
+  const Pipeline pipeline({{vertex, R"(
+    struct Pair { float a; double b; };
+    layout(location = 0, xfb_buffer = 0, xfb_offset = 8) out Pair pairs[2];
+    layout(location = 4, xfb_buffer = 1, xfb_offset = 0) out Block { float c; } blocks[2];
+    void main() { pairs[1].a = 1; blocks[0].c = 2; blocks[1].c = 3; })"}});
+  const StageInterface& interface = pipeline.interface;
+  CHECK(interface.captures[0] == CapturedBuffer{40, 0, 8, {0b1101'1101'00}});
+  CHECK(interface.captures[1] == CapturedBuffer{4, 0, 14, {1}});
+  CHECK(interface.captures[2] == CapturedBuffer{4, 0, 15, {1}});
+  const std::vector<Row> rows = pipeline.shade_vertices(1, interface.vertex_rows);
+  CHECK(rows[2][3] == 1);
+  CHECK(Floats(rows[3]) == floats(0, 0, 2, 3));
+}
+
+TEST_CASE("either tessellation shader may give a mode, and the two must agree") {
+  const auto modes_of = [](std::string_view in_control, std::string_view in_evaluation) {
+    const auto module = [](std::string_view model, std::string_view modes) {
+      std::string text = fmt::format(R"(OpMemoryModel Logical GLSL450 OpEntryPoint Tessellation{} %main "main")", model);
+      for (const std::string_view mode : split_comma_list(modes)) text += fmt::format(" OpExecutionMode %main {}", mode);
+      return shader_source::assemble(text + R"( %void = OpTypeVoid %type = OpTypeFunction %void
+        %main = OpFunction %void None %type %start = OpLabel OpReturn OpFunctionEnd)");
+    };
+    const std::array spirv = {module("Control", in_control), module("Evaluation", in_evaluation)};
+    const Key key = {.stages = {{VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT}, {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT}},
+                     .subgroup_size = 8};
+    return compile(key, {spirv[0], spirv[1]}).interface.tessellation;
+  };
+  CHECK(modes_of("Isolines, VertexOrderCw, PointMode", "OutputVertices 2") ==
+        TessellationInterface{ir::Domain::isolines, ir::Spacing::equal, ir::Winding::clockwise, 1, 0, 2});
+  CHECK_THROWS_WITH(modes_of("OutputVertices 2, Quads", "Triangles"), "the two tessellation shaders disagree on the domain");
+  CHECK_THROWS_WITH(modes_of("OutputVertices 2", "SpacingEqual"), "neither tessellation shader gives the domain");
+  CHECK_THROWS_WITH(modes_of("OutputVertices 33", "Quads"), doctest::Contains("the number of output vertices"));
 }
 
 TEST_CASE("only the last stage before the rasterizer captures") {
