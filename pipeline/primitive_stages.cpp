@@ -8,14 +8,11 @@ namespace {
 
 using ir::Stage;
 
-// An unspecified mode is 0.
+// An unspecified mode is 0. Vulkan asks that two which are given agree, but some compilers write a default in one.
 template <typename Mode>
-void merge(Mode& control, Mode& evaluation, Mode otherwise, const char* name) {
-  if (control != Mode() && evaluation != Mode() && control != evaluation) {
-    fail(ErrorKind::invalid_input, "the two tessellation shaders disagree on the {}", name);
-  }
-  control = evaluation = control != Mode() ? control : evaluation != Mode() ? evaluation : otherwise;
-  if (control == Mode()) fail(ErrorKind::invalid_input, "neither tessellation shader gives the {}", name);
+void merge(Mode& preferred, Mode& other, Mode otherwise, const char* name) {
+  preferred = other = preferred != Mode() ? preferred : other != Mode() ? other : otherwise;
+  if (preferred == Mode()) fail(ErrorKind::invalid_input, "neither tessellation shader gives the {}", name);
 }
 
 }  // namespace
@@ -46,9 +43,9 @@ void merge_tessellation_modes(const Shaders& shaders) {
 
   merge(control->output_vertices, evaluation->output_vertices, is_alone ? ir::max_patch_vertices : 0U,
         "number of vertices in a patch");
-  merge(control->domain, evaluation->domain, is_alone ? ir::Domain::triangles : ir::Domain::unspecified, "domain");
-  merge(control->spacing, evaluation->spacing, ir::Spacing::equal, "spacing");
-  merge(control->winding, evaluation->winding, ir::Winding::counter_clockwise, "order of vertices");
+  merge(evaluation->domain, control->domain, is_alone ? ir::Domain::triangles : ir::Domain::unspecified, "domain");
+  merge(evaluation->spacing, control->spacing, ir::Spacing::equal, "spacing");
+  merge(evaluation->winding, control->winding, ir::Winding::counter_clockwise, "order of vertices");
   control->point_mode = evaluation->point_mode = control->point_mode || evaluation->point_mode;
 }
 

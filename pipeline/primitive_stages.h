@@ -9,8 +9,9 @@ namespace scoria::pipeline {
 // Throws Error if the shader is of one of those stages, or captures outputs, and the target cannot run that.
 void check_primitive_support(const ir::Shader& shader, const codegen::Backend& backend);
 
-// Gives both tessellation shaders the execution modes that either has. Throws Error if they disagree, or lack one that
-// has no default. A shader that is alone has defaults for all.
+// Gives both tessellation shaders the execution modes that either has. Where they disagree, the control shader's number
+// of vertices stands, and the evaluation shader's other modes. Throws Error if they lack one that has no default. A
+// shader that is alone has defaults for all.
 void merge_tessellation_modes(const Shaders& shaders);
 
 // Whether a stage makes points, whatever the topology.

@@ -284,22 +284,25 @@ TEST_CASE("a structure is captured with its padding left out, and each block of 
   CHECK(Floats(rows[3]) == floats(0, 0, 2, 3));
 }
 
-TEST_CASE("either tessellation shader may give a mode, and the two must agree") {
+TEST_CASE("either tessellation shader may give a mode, and the evaluation shader decides the domain") {
   const auto modes_of = [](std::string_view in_control, std::string_view in_evaluation) {
     const auto module = [](std::string_view model, std::string_view modes) {
-      std::string text = fmt::format(R"(OpMemoryModel Logical GLSL450 OpEntryPoint Tessellation{} %main "main")", model);
-      for (const std::string_view mode : split_comma_list(modes)) text += fmt::format(" OpExecutionMode %main {}", mode);
+      std::string text =
+          fmt::format(R"(OpMemoryModel Logical GLSL450 OpEntryPoint Tessellation{} %main "main")", model);
+      for (const std::string_view mode : split_comma_list(modes))
+        text += fmt::format(" OpExecutionMode %main {}", mode);
       return shader_source::assemble(text + R"( %void = OpTypeVoid %type = OpTypeFunction %void
         %main = OpFunction %void None %type %start = OpLabel OpReturn OpFunctionEnd)");
     };
     const std::array spirv = {module("Control", in_control), module("Evaluation", in_evaluation)};
-    const Key key = {.stages = {{VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT}, {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT}},
-                     .subgroup_size = 8};
+    const Key key = {
+        .stages = {{VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT}, {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT}},
+        .subgroup_size = 8};
     return compile(key, {spirv[0], spirv[1]}).interface.tessellation;
   };
   CHECK(modes_of("Isolines, VertexOrderCw, PointMode", "OutputVertices 2") ==
         TessellationInterface{ir::Domain::isolines, ir::Spacing::equal, ir::Winding::clockwise, 1, 0, 2});
-  CHECK_THROWS_WITH(modes_of("OutputVertices 2, Quads", "Triangles"), "the two tessellation shaders disagree on the domain");
+  CHECK(modes_of("OutputVertices 2, Quads", "Triangles").domain == ir::Domain::triangles);
   CHECK_THROWS_WITH(modes_of("OutputVertices 2", "SpacingEqual"), "neither tessellation shader gives the domain");
   CHECK_THROWS_WITH(modes_of("OutputVertices 33", "Quads"), doctest::Contains("the number of output vertices"));
 }
