@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "support/bits.h"
+
 namespace scoria::fixed_function {
 namespace {
 
@@ -80,6 +82,16 @@ Float pin_light(Float s, Float d) {
   return select(d < floor, above, below);
 }
 
+// The sum is taken to the attachment's precision. Otherwise a stored 0.75, which is 191 / 255, would fall short of 1
+// beside 0.25, and the result would jump to 0.
+Float hard_mix(Generator& g, const Format& format, Float s, Float d, unsigned channel) {
+  const unsigned bits = format.channels[channel].bits;
+  const double half_step = format.numeric == Numeric::unorm && bits != 0 ? 0.5 / bit_mask(bits) : 0;
+  const Float zero = g.real(0);
+  const Float one = g.real(1);
+  return select(s + d < 1 - half_step, zero, one);
+}
+
 // The colour where source and destination overlap, for the operations that take each channel alone.
 Float mix_channel(Generator& g, VkBlendOp op, Float s, Float d) {
   const Float zero = g.real(0);
@@ -107,13 +119,15 @@ Float mix_channel(Generator& g, VkBlendOp op, Float s, Float d) {
     case VK_BLEND_OP_VIVIDLIGHT_EXT: return vivid_light(s, d);
     case VK_BLEND_OP_LINEARLIGHT_EXT: return clamp(fma(s, 2.0, d) - one, zero, one);
     case VK_BLEND_OP_PINLIGHT_EXT: return pin_light(s, d);
-    case VK_BLEND_OP_HARDMIX_EXT: return select(s + d < one, zero, one);
     default: return d;
   }
 }
 
-Rgb mix(Generator& g, VkBlendOp op, const Rgb& s, const Rgb& d) {
+Rgb mix(Generator& g, const ColorState& state, const Rgb& s, const Rgb& d) {
+  const VkBlendOp op = state.color.op;
   switch (op) {
+    case VK_BLEND_OP_HARDMIX_EXT:
+      return each([&](unsigned i) { return hard_mix(g, format_of(state.format), s[i], d[i], i); });
     case VK_BLEND_OP_HSL_HUE_EXT: return with_luminosity(with_saturation(s, d), d);
     case VK_BLEND_OP_HSL_SATURATION_EXT: return with_luminosity(with_saturation(d, s), d);
     case VK_BLEND_OP_HSL_COLOR_EXT: return with_luminosity(s, d);
@@ -165,7 +179,7 @@ Rgba premultiplied(Rgba color, bool is_premultiplied) {
 Rgba compose(Generator& g, const ColorState& state, const Rgba& source, const Rgba& destination) {
   const Rgb s = straight(source, state.advanced.source_is_premultiplied != 0);
   const Rgb d = straight(destination, state.advanced.destination_is_premultiplied != 0);
-  const std::array<Rgb, 3> colors = {mix(g, state.color.op, s, d), s, d};
+  const std::array<Rgb, 3> colors = {mix(g, state, s, d), s, d};
   const std::array<Float, 3> area = areas(state.advanced.overlap, source[alpha], destination[alpha]);
   const std::array<bool, 3> is_kept = kept_parts(state.color.op);
   Rgba sum = {g.real(0), g.real(0), g.real(0), g.real(0)};

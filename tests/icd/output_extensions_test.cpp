@@ -54,6 +54,15 @@ TEST_CASE("advanced blend operations weigh the parts of a pixel by both alphas")
   });
 }
 
+TEST_CASE("a hard mix of a quarter with three quarters is 1, although a byte holds those as a little less") {
+  on_every_device({.extensions = {VK_EXT_BLEND_OPERATION_ADVANCED_EXTENSION_NAME}}, [](TestDevice& device) {
+    const Canvas canvas(device, {.colors = {VK_FORMAT_R8G8B8A8_UNORM}, .clear_color = {{0.75F, 0.745F, 0.8F, 1}}});
+    canvas.draw({.fragment = "layout(location = 0) out vec4 color; void main() { color = vec4(vec3(0.25), 1); }",
+                 .state = {.blends = {blend(VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_ZERO, VK_BLEND_OP_HARDMIX_EXT)}}});
+    CHECK(canvas.pixel(0, 0) == Vec4{1, 0, 1, 1});
+  });
+}
+
 TEST_CASE("a dynamic logic operation follows its truth table") {
   VkPhysicalDeviceExtendedDynamicState2FeaturesEXT features = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT};
