@@ -138,8 +138,11 @@ class PixelWaves final : public codegen::FragmentLauncher, private ExportSink {
       for (uint64_t rest = values.active; rest != 0; rest &= rest - 1) take(std::countr_zero(rest));
     };
     if (const uint32_t odd = values.target - export_target::dual_src_blend0; odd < 2) {
+      // A lane's two colours lie in both lanes of its pair, even if the other is not alive.
       return each_lane([&](uint32_t lane) {
-        (*outputs_)[(lane % 2 == 0 ? row::colors : row::dual_source) + component][(lane & ~1U) + odd] = words[lane];
+        if (lane % 2 != odd) return;
+        (*outputs_)[row::colors + component][lane] = words[lane & ~1U];
+        (*outputs_)[row::dual_source + component][lane] = words[lane | 1];
       });
     }
     if (values.target > export_target::mrtz) fail(ErrorKind::invalid_input, "a pixel shader has no such target");

@@ -63,6 +63,21 @@ TEST_CASE("a hard mix of a quarter with three quarters is 1, although a byte hol
   });
 }
 
+TEST_CASE("a pixel blends with both its sources, although its neighbour is discarded") {
+  on_every_device([](TestDevice& device) {
+    const Canvas canvas(device, {.width = 4, .height = 1});
+    canvas.draw({.fragment = R"(layout(location = 0, index = 0) out vec4 color;
+                                layout(location = 0, index = 1) out vec4 factor;
+                                void main() {
+                                  if (abs(gl_FragCoord.x - 2) < 1) discard;
+                                  color = vec4(2);
+                                  factor = vec4(gl_FragCoord.x);
+                                })",
+                 .state = {.blends = {blend(VK_BLEND_FACTOR_SRC1_COLOR, VK_BLEND_FACTOR_ZERO)}}});
+    CHECK(canvas.digits() == art("1..7"));
+  });
+}
+
 TEST_CASE("a dynamic logic operation follows its truth table") {
   VkPhysicalDeviceExtendedDynamicState2FeaturesEXT features = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT};
