@@ -60,7 +60,7 @@ Code compile(const Key& key, const Modules& modules, ir::PassRunner& observer, S
   Shaders shaders;
   for (size_t i = 0; i < key.stages.size(); ++i) {
     shaders.push_back(shared_form(key, key.stages[i], modules[i], target, diagnostics, store));
-    check_primitive_support(*shaders.back(), backend);
+    fit_to_device(*shaders.back(), backend);
     const std::string& name = shaders.back()->source_name;
     if (!name.empty()) code.source_name.append(code.source_name.empty() ? "" : name_separator).append(name);
   }

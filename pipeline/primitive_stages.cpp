@@ -17,17 +17,14 @@ void merge(Mode& preferred, Mode& other, Mode otherwise, const char* name) {
 
 }  // namespace
 
-void check_primitive_support(const ir::Shader& shader, const codegen::Backend& backend) {
+void fit_to_device(ir::Shader& shader, const codegen::Backend& backend) {
   if (!backend.emulation()) return;
   const Stage stage = shader.info.stage;
   if (stage > Stage::vertex && stage < Stage::fragment) {
     fail(ErrorKind::unsupported, "{} shaders are not supported on the {} device, only on cpu", kind_of(stage).name,
          backend.info().name);
   }
-  if (!shader.captures.empty()) {
-    fail(ErrorKind::unsupported, "transform feedback is not supported on the {} device, only on cpu",
-         backend.info().name);
-  }
+  shader.captures.clear();
 }
 
 void merge_tessellation_modes(const Shaders& shaders) {

@@ -6,8 +6,8 @@
 
 namespace scoria::pipeline {
 
-// Throws Error if the shader is of one of those stages, or captures outputs, and the target cannot run that.
-void check_primitive_support(const ir::Shader& shader, const codegen::Backend& backend);
+// An emulated device has none of them. It throws Error for a shader of those stages, and captures nothing.
+void fit_to_device(ir::Shader& shader, const codegen::Backend& backend);
 
 // Gives both tessellation shaders the execution modes that either has. Where they disagree, the control shader's number
 // of vertices stands, and the evaluation shader's other modes. Throws Error if they lack one that has no default. A

@@ -319,14 +319,13 @@ TEST_CASE("only the last stage before the rasterizer captures") {
   CHECK(pipeline.interface.captures[3] == CapturedBuffer{4, 1, 8, {1}});
 }
 
-TEST_CASE("the emulated devices refuse these stages by name, and tessellation needs both shaders") {
+TEST_CASE("the emulated devices refuse these stages by name and capture nothing, and tessellation needs both shaders") {
   const std::string emits = "layout(points) in; layout(points, max_vertices = 1) out; void main() {}";
   const std::string controls = "layout(vertices = 1) out; void main() {}";
   CHECK_THROWS_WITH(compile_sources({{geometry, emits}}, "amd"),
                     "geometry shaders are not supported on the amd device, only on cpu");
-  CHECK_THROWS_WITH(
-      compile_sources({{vertex, "layout(location = 0, xfb_offset = 0) out float a; void main() {}"}}, "intel"),
-      "transform feedback is not supported on the intel device, only on cpu");
+  const std::string captures = "layout(location = 0, xfb_offset = 0) out float a; void main() { a = 1; }";
+  CHECK(compile_sources({{vertex, captures}}, "intel").interface.captures[0] == CapturedBuffer());
   CHECK_THROWS_WITH(compile_sources({{vertex, numbering}, {tessellation_control, controls}}),
                     "tessellation needs both a control shader and an evaluation shader");
   CHECK(compile_sources({{tessellation_control, controls}}).stages.size() == 1);
