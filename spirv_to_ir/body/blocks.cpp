@@ -41,6 +41,7 @@ bool is_terminator(spv::Op opcode) {
 
 void translate_instruction(Context& context, const Instruction& in) {
   switch (in.opcode) {
+    case OpAssumeTrueKHR:
     case OpNop: return;
     case OpLine: return set_line(context, in[0], in[1], in[2]);
     case OpNoLine: context.b.location = ir::LocationId::unknown; return;

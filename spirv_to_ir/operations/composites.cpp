@@ -101,6 +101,7 @@ constexpr Rule rules[] = {
     {OpVectorExtractDynamic, extract_dynamic},
     {OpVectorInsertDynamic, insert_dynamic},
     {OpCopyObject, copy},
+    {OpExpectKHR, copy},
     {OpCopyLogical, copy},
 };
 

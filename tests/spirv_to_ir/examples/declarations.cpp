@@ -44,6 +44,15 @@ Example local_size_id() {
   return {"LocalSizeId takes specialisation constants", spirv, {}, {6}, {.specialization = {{0, 6}}}};
 }
 
+Example hints() {
+  const Spirv spirv = assembly({.main = R"(
+    OpAssumeTrueKHR %true
+    %hinted = OpExpectKHR %uint %u0 %1u
+    %call = OpFunctionCall %void %put %hinted
+    OpReturn)"});
+  return {"a hint changes no value, even if it expects another", spirv, {7}, {7}};
+}
+
 Example entry_points() {
   const Spirv spirv = assembly({.modes = R"(
     OpEntryPoint GLCompute %other "other" %output %written
@@ -121,8 +130,8 @@ Example newest_version() {
 }  // namespace
 
 std::vector<Example> declaration_examples() {
-  return {specialization(),    workgroup_size(), local_size_id(),  entry_points(),
-          decoration_groups(), oldest_version(), newest_version(), debug_info()};
+  return {specialization(), workgroup_size(), local_size_id(), entry_points(), decoration_groups(),
+          oldest_version(), newest_version(), debug_info(),    hints()};
 }
 
 }  // namespace scoria::spirv

@@ -59,7 +59,9 @@ OpCapability DotProduct
 OpCapability DotProductInputAll
 OpCapability DotProductInput4x8BitPacked
 OpCapability SignedZeroInfNanPreserve
+OpCapability ExpectAssumeKHR
 OpExtension "SPV_KHR_integer_dot_product"
+OpExtension "SPV_KHR_expect_assume"
 %glsl = OpExtInstImport "GLSL.std.450"
 OpMemoryModel Logical GLSL450
 OpEntryPoint GLCompute %main "main" %input %output %written {interface}
