@@ -126,6 +126,7 @@ void add_vertex_features(Features& features) {
   features.indexTypeUint8 = true;
   features.primitiveTopologyListRestart = true;
   features.provokingVertexLast = true;
+  features.multiDraw = true;
   features.multiDrawIndirect = true;
   features.drawIndirectFirstInstance = true;
   features.drawIndirectCount = true;

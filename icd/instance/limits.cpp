@@ -173,6 +173,7 @@ void add_descriptor_limits(Properties& limits, uint32_t max_descriptors) {
 }
 
 void add_graphics_limits(Properties& limits) {
+  limits.maxMultiDrawCount = 2048;
   limits.maxMultiviewViewCount = 16;
   limits.maxMultiviewInstanceIndex = INT32_MAX;
   limits.supportedStencilResolveModes =

@@ -40,6 +40,23 @@ void record_indirect(CommandBuffer& commands, Indexed indexed, const Buffer& buf
   commands.record(draw);
 }
 
+// They become indirect commands, which number the draws alike. `infos` has the right count, but not the stride.
+template <typename Info, typename ToCommand>
+void record_many(CommandBuffer& commands, Indexed indexed, std::span<const Info> infos, size_t stride,
+                 const ToCommand& to_command) {
+  if (infos.empty()) return;
+  const std::span list = commands.arena().make_array<decltype(to_command(infos[0]))>(infos.size());
+  for (size_t i = 0; i < list.size(); ++i) {
+    list[i] = to_command(*reinterpret_cast<const Info*>(std::as_bytes(infos).data() + i * stride));
+  }
+  engine::Draw draw = start_draw(commands, indexed);
+  draw.indirect = commands.arena().make<engine::IndirectDraws>(
+      engine::IndirectDraws{.commands = std::as_bytes(list).data(),
+                            .max_count = static_cast<uint32_t>(list.size()),
+                            .stride = sizeof list[0]});
+  commands.record(draw);
+}
+
 const std::byte* count_in(const Buffer& buffer, VkDeviceSize offset) {
   return buffer.range(offset, sizeof(uint32_t)).data();
 }
@@ -84,6 +101,22 @@ void api::cmd_draw(CommandBuffer& commands, uint32_t count, uint32_t instances, 
 void api::cmd_draw_indexed(CommandBuffer& commands, uint32_t count, uint32_t instances, uint32_t first,
                            int32_t vertex_offset, uint32_t first_instance) {
   record_direct(commands, Indexed::yes, {count, instances, first, vertex_offset, first_instance});
+}
+
+void api::cmd_draw_multi(CommandBuffer& commands, std::span<const VkMultiDrawInfoEXT> infos, uint32_t instances,
+                         uint32_t first_instance, uint32_t stride) {
+  record_many(commands, Indexed::no, infos, stride, [&](const VkMultiDrawInfoEXT& info) {
+    return VkDrawIndirectCommand{info.vertexCount, instances, info.firstVertex, first_instance};
+  });
+}
+
+void api::cmd_draw_multi_indexed(CommandBuffer& commands, std::span<const VkMultiDrawIndexedInfoEXT> infos,
+                                 uint32_t instances, uint32_t first_instance, uint32_t stride,
+                                 const int32_t* vertex_offset) {
+  record_many(commands, Indexed::yes, infos, stride, [&](const VkMultiDrawIndexedInfoEXT& info) {
+    return VkDrawIndexedIndirectCommand{info.indexCount, instances, info.firstIndex,
+                                        vertex_offset ? *vertex_offset : info.vertexOffset, first_instance};
+  });
 }
 
 void api::cmd_draw_indirect(CommandBuffer& commands, Buffer* buffer, VkDeviceSize offset, uint32_t count,

@@ -93,6 +93,36 @@ TEST_CASE("a restart in a list drops the primitive that it cuts short") {
   });
 }
 
+TEST_CASE("a multi-draw numbers its draws, follows its stride, and may share one vertex offset") {
+  VkPhysicalDeviceMultiDrawFeaturesEXT features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTI_DRAW_FEATURES_EXT};
+  on_every_device({.extensions = {"VK_EXT_multi_draw"}, .features = &features}, [](TestDevice& device) {
+    const Canvas canvas(device, {.width = 8, .height = 1});
+    canvas.draw({.positions = {},
+                 .indices = {3, 4},
+                 .vertex = R"(
+                   layout(location = 0) out flat int number;
+                   void main() {
+                     gl_Position = vec4((gl_VertexIndex + 0.5) / 4 - 1, 0, 0, 1);
+                     gl_PointSize = 1;
+                     number = gl_DrawID + gl_InstanceIndex;
+                   })",
+                 .fragment = R"(
+                   layout(location = 0) in flat int number;
+                   layout(location = 0) out vec4 color;
+                   void main() { color = vec4(number); })",
+                 .state = {.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST},
+                 .record = [](Commands& commands) {
+                   const VkMultiDrawInfoEXT plain[] = {{0, 2}, {0, 8}, {2, 1}};
+                   vkCmdDrawMultiEXT(commands.handle(), 2, plain, 1, 1, 2 * sizeof plain[0]);
+                   const VkMultiDrawIndexedInfoEXT indexed[] = {{0, 1, 0}, {1, 1, 0}};
+                   vkCmdDrawMultiIndexedEXT(commands.handle(), 2, indexed, 1, 3, sizeof indexed[0], nullptr);
+                   const int32_t offset = 3;
+                   vkCmdDrawMultiIndexedEXT(commands.handle(), 2, indexed, 1, 5, sizeof indexed[0], &offset);
+                 }});
+    CHECK(canvas.digits() == art("11234.56"));
+  });
+}
+
 TEST_CASE("flat inputs come from the last vertex if the pipeline asks, and faces stay as they were") {
   VkPhysicalDeviceProvokingVertexFeaturesEXT features = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT};
