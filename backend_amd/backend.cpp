@@ -61,7 +61,7 @@ class AmdBackend final : public codegen::Backend, codegen::EmulatedTarget {
   codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes) const override {
     return amd::compile(shader, passes);
   }
-  std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary) const override {
+  std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary, const codegen::LoadOptions&) const override {
     return std::make_unique<Shader>(binary, nullptr);
   }
 

@@ -75,7 +75,7 @@ struct alignas(vector_bytes) Frame {
   uint32_t first_invocation;
 };
 
-// Binary::parameters.
+// Binary::parameters starts with this. Then comes the end of each jump that leads backwards: every loop has one.
 struct Parameters {
   uint32_t batch_lanes;
   uint32_t frame_count;

@@ -38,7 +38,10 @@ class CpuBackend final : public codegen::Backend {
   codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes) const override {
     return cpu::compile(shader, info_.lowering.alu, passes);
   }
-  std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary) const override { return cpu::load(binary); }
+  std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary,
+                                            const codegen::LoadOptions& options) const override {
+    return cpu::load(binary, options);
+  }
   std::vector<codegen::DisassembledInstruction> disassemble(const codegen::Binary& binary) const override {
     return cpu::disassemble(binary);
   }

@@ -57,6 +57,7 @@ codegen::Binary package(const ir::Shader& shader, const BatchPlan& plan, const c
                      {"shared_bytes", shader.info.shared_size},
                      {"private_bytes", shader.info.private_size}},
   };
+  binary.parameters.insert(binary.parameters.end(), encoded.backward_jumps.begin(), encoded.backward_jumps.end());
   return codegen::package(shader, encoded.locations, std::move(binary));
 }
 

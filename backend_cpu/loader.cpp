@@ -8,7 +8,10 @@
 #include <system_error>
 
 #include "backend_cpu/abi.h"
+#include "backend_cpu/perf_map.h"
 #include "backend_cpu/slow_path.h"
+#include "backend_cpu/x86/encoder.h"
+#include "support/debug.h"
 #include "support/error.h"
 
 namespace scoria::cpu {
@@ -16,7 +19,10 @@ namespace {
 
 struct Unmap {
   size_t size;
-  void operator()(std::byte* pages) const { munmap(pages, size); }
+  // A perf map cannot say that an address has a new owner, so none is given back while one is written.
+  void operator()(std::byte* pages) const {
+    if (!debug_enabled(DebugFlag::perf)) munmap(pages, size);
+  }
 };
 using CodePages = std::unique_ptr<std::byte, Unmap>;
 
@@ -34,18 +40,26 @@ CodePages map_code(std::span<const std::byte> code) {
 
 Parameters read_parameters(const codegen::Binary& binary) {
   Parameters parameters{};
-  if (std::span(binary.parameters).size_bytes() != sizeof parameters) {
+  if (std::span(binary.parameters).size_bytes() < sizeof parameters) {
     fail(ErrorKind::invalid_input, "the binary is not one of the CPU back end's");
   }
   std::memcpy(&parameters, binary.parameters.data(), sizeof parameters);
   return parameters;
 }
 
+CodePages map_binary(const codegen::Binary& binary, const codegen::LoadOptions& options) {
+  const auto backward_jumps = std::span(binary.parameters).subspan(sizeof(Parameters) / sizeof(uint32_t));
+  CodePages pages =
+      options.stop ? map_code(make_stoppable(binary.code, backward_jumps, *options.stop)) : map_code(binary.code);
+  if (debug_enabled(DebugFlag::perf)) add_to_perf_map({pages.get(), pages.get_deleter().size}, options.name);
+  return pages;
+}
+
 class LoadedCode final : public codegen::Executable {
  public:
-  explicit LoadedCode(const codegen::Binary& binary)
+  LoadedCode(const codegen::Binary& binary, const codegen::LoadOptions& options)
       : parameters_(read_parameters(binary)),
-        pages_(map_code(binary.code)),
+        pages_(map_binary(binary, options)),
         entry_(reinterpret_cast<EntryPoint>(pages_.get() + binary.entry_offset)) {}
 
   size_t scratch_size() const override { return frames_offset(parameters_.frame_count); }
@@ -94,8 +108,8 @@ class LoadedCode final : public codegen::Executable {
 
 }  // namespace
 
-std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary) {
-  return std::make_unique<LoadedCode>(binary);
+std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary, const codegen::LoadOptions& options) {
+  return std::make_unique<LoadedCode>(binary, options);
 }
 
 }  // namespace scoria::cpu

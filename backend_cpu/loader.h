@@ -3,11 +3,10 @@
 
 #include <memory>
 
-#include "codegen/binary.h"
-#include "codegen/executable.h"
+#include "codegen/backend.h"
 
 namespace scoria::cpu {
 
-std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary);
+std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary, const codegen::LoadOptions& options);
 
 }  // namespace scoria::cpu

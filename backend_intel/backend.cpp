@@ -33,7 +33,7 @@ class IntelBackend final : public codegen::Backend, codegen::EmulatedTarget {
   codegen::Binary compile(ir::Shader& shader, ir::PassRunner& passes) const override {
     return intel::compile(shader, passes);
   }
-  std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary) const override {
+  std::unique_ptr<codegen::Executable> load(const codegen::Binary& binary, const codegen::LoadOptions&) const override {
     return intel::load(binary, nullptr);
   }
 

@@ -17,11 +17,12 @@ constexpr Help helps[] = {
   scoria cache list ~/.cache/scoria
 
 Environment:
-  SCORIA_DEVICE   the devices that the driver offers, as a comma list, or `all`; cpu if unset
-  SCORIA_THREADS  the number of worker threads
-  SCORIA_CACHE    a folder for a pipeline cache on disk; off if unset
-  SCORIA_OPTIONS  compile options, as a comma list
-  SCORIA_DEBUG    logs and dumps; `help` lists them
+  SCORIA_DEVICE      the devices that the driver offers, as a comma list, or `all`; cpu if unset
+  SCORIA_THREADS     the number of worker threads
+  SCORIA_TIME_LIMIT  the seconds that a submit may run; no limit if unset
+  SCORIA_CACHE       a folder for a pipeline cache on disk; off if unset
+  SCORIA_OPTIONS     compile options, as a comma list
+  SCORIA_DEBUG       logs and dumps; `help` lists them
 
 Exit codes, of every command but `run`:
   0  success
@@ -34,7 +35,8 @@ Exit codes, of every command but `run`:
 
 Examples:
   scoria devices
-  scoria devices --device all --json)"},
+  scoria devices --device all --json
+  scoria devices --compare /usr/share/vulkan/icd.d/lvp_icd.x86_64.json)"},
 
     {"scoria run", "Run a program on Scoria",
      R"(The program and its arguments follow --. It sees no other Vulkan driver. Its arguments, streams,

@@ -1,11 +1,12 @@
 #include "cli/json.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cli/cache/commands.h"
 #include "cli/cache/reports.h"
 #include "cli/compile/compile.h"
-#include "cli/devices.h"
+#include "cli/devices/devices.h"
 #include "cli/opt/opt.h"
 #include "cli/opt/passes.h"
 #include "cli/terminal.h"
@@ -89,6 +90,26 @@ Json shader_json(const ShaderReport& report, const Views& views) {
   }
   if (views.disassembly) json["disassembly"] = listing_json(report.listing);
   return json;
+}
+
+Json number_json(long double value) {
+  if (value != std::trunc(value) || value > UINT64_MAX || value < INT64_MIN) return static_cast<double>(value);
+  return value < 0 ? Json(static_cast<int64_t>(value)) : Json(static_cast<uint64_t>(value));
+}
+
+Json limit_json(const LowerLimit& limit) {
+  return {{"name", limit.name},
+          {"ours", array_of(limit.ours.values, number_json)},
+          {"theirs", array_of(limit.theirs.values, number_json)}};
+}
+
+Json comparison_json(const Comparison& comparison) {
+  return {{"device", comparison.device},
+          {"other_name", comparison.other_name},
+          {"other_api_version", comparison.other_api_version},
+          {"extensions", comparison.lacking.extensions},
+          {"features", comparison.lacking.features},
+          {"limits", array_of(comparison.lacking.limits, limit_json)}};
 }
 
 Json device_json(const OfferedDevice& device) {
@@ -218,7 +239,8 @@ void print_json(const DevicesReport& report) {
   print({{"manifest", report.manifest},
          {"offered", array_of(report.offered, device_json)},
          {"not_offered", report.not_offered},
-         {"problems", report.problems}});
+         {"problems", report.problems},
+         {"comparisons", array_of(report.comparisons, comparison_json)}});
 }
 
 void print_json(const Overview& overview) { print(overview_json(overview)); }

@@ -4,7 +4,7 @@
 
 #include "cli/cache/commands.h"
 #include "cli/compile/compile.h"
-#include "cli/devices.h"
+#include "cli/devices/devices.h"
 #include "cli/exit_codes.h"
 #include "cli/man_page.h"
 #include "cli/opt/opt.h"
@@ -121,6 +121,7 @@ void add_opt(CLI::App& app, Action& action) {
 void add_devices(CLI::App& app, Action& action) {
   auto [command, options] = add_command(app, "devices", devices, action);
   add_device(command, options.device, "The devices to ask for, in place of SCORIA_DEVICE");
+  add_path(command, "--compare", options.compare, "List what the driver with this manifest has and Scoria lacks");
 }
 
 CLI::App& add_run(CLI::App& app, Action& action, const Words& program) {

@@ -1,6 +1,7 @@
 // What the rest of the driver knows of a target.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -43,6 +44,12 @@ struct TargetInfo {
   std::optional<uint32_t> interpolation_offset_bits = {};
 };
 
+struct LoadOptions {
+  std::string_view name;  // For profiles.
+  // Soon after it is set, running code returns with its work half done, even from an endless loop.
+  const std::atomic<bool>* stop = nullptr;
+};
+
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -59,7 +66,7 @@ class Backend {
 
   // Takes a shader at the end of the pipeline's lowering, and changes it further by passes of its own.
   virtual Binary compile(ir::Shader& shader, ir::PassRunner& passes) const = 0;
-  virtual std::unique_ptr<Executable> load(const Binary& binary) const = 0;
+  virtual std::unique_ptr<Executable> load(const Binary& binary, const LoadOptions& options) const = 0;
   virtual std::vector<DisassembledInstruction> disassemble(const Binary& binary) const = 0;
 };
 

@@ -4,6 +4,7 @@
 // fixed_function/stages/unfused.h). The engine does that work, and hands the shaders their invocations.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -45,6 +46,8 @@ class EmulationHost {
   // live allocation.
   virtual std::shared_ptr<const TextureHeader> make_view(const DecodedView& view) const = 0;
   virtual std::shared_ptr<const void> make_sampler(const SamplerDescription& sampler) const = 0;
+  // Soon after it is set, running code throws Error. It may be null.
+  virtual const std::atomic<bool>* stop_flag() const { return nullptr; }
 
  protected:
   ~EmulationHost() = default;

@@ -30,6 +30,7 @@ class Executor {
       } else if (const Command& command = *next++; !skips(command)) {
         std::visit(*this, command);
       }
+      if (queue_.time_limit()) queue_.time_limit()->check([] { return "a command that is no shader"; });
     }
   }
 
@@ -43,7 +44,11 @@ class Executor {
   void operator()(const command::Copy& copy) { copy_memory(copy.destination, copy.source, workers_); }
   void operator()(const command::Fill& fill) { fill_memory(fill.destination, fill.value, workers_); }
   void operator()(const command::Signal& signal) { queue_.signal(signal.point); }
-  void operator()(const command::Wait& wait) { queue_.wait_for(wait.point); }
+  void operator()(const command::Wait& wait) {
+    if (wait.point.reached()) return;
+    queue_.wait_for(wait.point);
+    if (queue_.time_limit()) queue_.time_limit()->start();  // The program kept it waiting.
+  }
   void operator()(const command::ResetQueries& reset) { reset_queries(reset.queries); }
 
   void operator()(const command::WriteTimestamp& timestamp) {

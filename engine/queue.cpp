@@ -15,8 +15,9 @@ Clock::time_point deadline_after(uint64_t timeout_ns) {
   return timeout_ns >= forever_ns ? no_deadline : Clock::now() + std::chrono::nanoseconds(timeout_ns);
 }
 
-Queue::Queue(const ThreadOptions& options, Routines::Compiler compiler)
+Queue::Queue(const ThreadOptions& options, Routines::Compiler compiler, std::optional<Seconds> time_limit)
     : spin_(options.spin),
+      time_limit_(time_limit),
       routines_(std::move(compiler)),
       workers_(options),
       thread_(start_thread("scoria-queue", [this] { serve(); })) {}
@@ -125,6 +126,7 @@ void Queue::run(const Batch& batch) {
   const DefaultFloatState float_state;
   try {
     wait(batch.waits);
+    if (time_limit_) time_limit_->start();
     for (const CommandList* list : batch.lists) execute(*list, *this, workers_);
     if (batch.host_work) batch.host_work();
     {

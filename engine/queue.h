@@ -9,6 +9,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -20,6 +21,7 @@
 #include "engine/notifier.h"
 #include "engine/routines.h"
 #include "engine/textures/texture_unit.h"
+#include "engine/time_limit.h"
 #include "engine/worker_pool.h"
 
 namespace scoria::engine {
@@ -51,7 +53,8 @@ struct WaitOptions {
 // Any thread may call any member. Those that submit or wait throw QueueLost once the queue is lost.
 class Queue {
  public:
-  explicit Queue(const ThreadOptions& options, Routines::Compiler compiler = {});
+  explicit Queue(const ThreadOptions& options, Routines::Compiler compiler = {},
+                 std::optional<Seconds> time_limit = {});
   // Drops the batches that have not begun, and one that is waiting.
   ~Queue();
 
@@ -60,6 +63,7 @@ class Queue {
   Rasterizer& rasterizer();
   TextureUnit& texture_unit() { return texture_unit_; }
   EmulationHost& emulation_host() { return emulation_host_; }
+  std::optional<TimeLimit>& time_limit() { return time_limit_; }
 
   // Never blocks.
   void submit(Batch batch);
@@ -80,9 +84,10 @@ class Queue {
   void lose(const char* cause);
 
   Clock::duration spin_;
+  std::optional<TimeLimit> time_limit_;
   Routines routines_;
   TextureUnit texture_unit_{routines_, [this](const char* cause) { lose(cause); }};
-  EmulationHost emulation_host_{texture_unit_};
+  EmulationHost emulation_host_{texture_unit_, time_limit_ ? &time_limit_->has_expired() : nullptr};
   WorkerPool workers_;
   std::unique_ptr<Rasterizer> rasterizer_;
 

@@ -12,14 +12,15 @@ void Routine::operator()(const void* data) const {
   code_->call(nullptr, data, static_cast<std::byte*>(scratch));
 }
 
-const Routine& Routines::get(Identity identity, std::function<void(fixed_function::Generator&)> generate) {
+const Routine& Routines::get(std::string_view name, Identity identity,
+                             std::function<void(fixed_function::Generator&)> generate) {
   {
     const std::shared_lock lock(mutex_);
     if (const auto found = routines_.find(identity); found != routines_.end()) return found->second;
   }
   const std::scoped_lock lock(mutex_);
   if (const auto found = routines_.find(identity); found != routines_.end()) return found->second;
-  std::unique_ptr<codegen::Executable> code = compiler_({std::get<uint32_t>(identity), std::move(generate)});
+  std::unique_ptr<codegen::Executable> code = compiler_({std::get<uint32_t>(identity), std::move(generate), name});
   return routines_.try_emplace(std::move(identity), std::move(code)).first->second;
 }
 

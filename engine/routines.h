@@ -32,18 +32,21 @@ class Routines {
 
   explicit Routines(Compiler compiler) : compiler_(std::move(compiler)) {}
 
-  // The code that `generate` builds for `key`, to run with this many lanes. Throws what the compiler does.
+  // The code that `generate` builds for `key`, to run with this many lanes. The name is for profiles. Throws what the
+  // compiler does.
   template <typename Key>
-  const Routine& get(void (*generate)(fixed_function::Generator&, const Key&), const Key& key, uint32_t lanes) {
+  const Routine& get(std::string_view name, void (*generate)(fixed_function::Generator&, const Key&), const Key& key,
+                     uint32_t lanes) {
     static_assert(std::has_unique_object_representations_v<Key>, "keys are compared by their bytes");
-    return get({reinterpret_cast<uintptr_t>(generate), {reinterpret_cast<const char*>(&key), sizeof key}, lanes},
+    return get(name, {reinterpret_cast<uintptr_t>(generate), {reinterpret_cast<const char*>(&key), sizeof key}, lanes},
                [&](fixed_function::Generator& g) { generate(g, key); });
   }
 
  private:
   using Identity = std::tuple<uintptr_t, std::string, uint32_t>;
 
-  const Routine& get(Identity identity, std::function<void(fixed_function::Generator&)> generate);
+  const Routine& get(std::string_view name, Identity identity,
+                     std::function<void(fixed_function::Generator&)> generate);
 
   Compiler compiler_;
   std::shared_mutex mutex_;

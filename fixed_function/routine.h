@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string_view>
 
 namespace scoria::fixed_function {
 
@@ -11,6 +12,7 @@ class Generator;
 struct RoutineSource {
   uint32_t lanes = 0;  // 8, 16, 32 or 64.
   std::function<void(Generator&)> generate;
+  std::string_view name = {};  // For profiles.
 };
 
 }  // namespace scoria::fixed_function

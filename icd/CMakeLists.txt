@@ -19,18 +19,24 @@ add_custom_command(
 add_custom_target(scoria_icd_generated DEPENDS ${generated})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(scoria_icd MODULE ${sources} ${generated})
-use_standard_headers(scoria_icd)
-add_dependencies(scoria_icd scoria_icd_generated)
-target_include_directories(scoria_icd PRIVATE ${PROJECT_BINARY_DIR} ${window_systems_INCLUDE_DIRS})
-target_compile_definitions(scoria_icd PRIVATE SCORIA_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
+add_library(scoria_api OBJECT ${sources} ${generated})
+use_standard_headers(scoria_api)
+add_dependencies(scoria_api scoria_icd_generated)
+target_include_directories(scoria_api PRIVATE ${PROJECT_BINARY_DIR} ${window_systems_INCLUDE_DIRS})
+target_compile_definitions(scoria_api PRIVATE SCORIA_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
                            SCORIA_VERSION_MINOR=${PROJECT_VERSION_MINOR} SCORIA_VERSION_PATCH=${PROJECT_VERSION_PATCH})
-target_link_libraries(scoria_icd PRIVATE scoria_engine scoria_pipeline Vulkan::Headers)
+target_link_libraries(scoria_api PUBLIC scoria_engine scoria_pipeline Vulkan::Headers)
 
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(scoria_icd PRIVATE LINKER:--version-script=${exports},--no-undefined,--as-needed)
-set_target_properties(scoria_icd PROPERTIES OUTPUT_NAME vulkan_scoria LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                      LINK_DEPENDS ${exports})
+# Links the driver as the target NAME, into the folder.
+function(scoria_driver name folder)
+  set(exports ${PROJECT_SOURCE_DIR}/icd/exports.map)
+  add_library(${name} MODULE)
+  target_link_libraries(${name} PRIVATE scoria_api)
+  target_link_options(${name} PRIVATE LINKER:--version-script=${exports},--no-undefined,--as-needed)
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME vulkan_scoria LIBRARY_OUTPUT_DIRECTORY ${folder}
+                        LINK_DEPENDS ${exports})
+endfunction()
+scoria_driver(scoria_icd ${PROJECT_BINARY_DIR})
 
 # The loader takes a relative path with a slash as relative to the manifest.
 set(library_path ./libvulkan_scoria.so)

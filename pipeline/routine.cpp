@@ -1,5 +1,7 @@
 #include "pipeline/routine.h"
 
+#include <fmt/core.h>
+
 #include "fixed_function/generator.h"
 #include "ir/passes/lower/passes.h"
 #include "pipeline/diagnostics.h"
@@ -28,7 +30,7 @@ std::unique_ptr<codegen::Executable> compile_routine(const fixed_function::Routi
   diagnostics.run("gather_info", shader, [&] { return gather_info(shader, impl); });
   const codegen::Binary binary = host.compile(shader, diagnostics);
   diagnostics.report(shader, host, binary);
-  return host.load(binary);
+  return host.load(binary, {.name = fmt::format("routine: {}", source.name)});
 }
 
 }  // namespace scoria::pipeline

@@ -1,4 +1,5 @@
-// SCORIA_DEBUG: a comma list of logs and dumps, which go to stderr. None of them changes a result.
+// SCORIA_DEBUG: a comma list of logs and dumps, which go to stderr unless they name a file. None of them changes a
+// result.
 #pragma once
 
 #include <bitset>
@@ -15,6 +16,7 @@ namespace scoria {
   X(passes, "passes", "print the IR after each pass that changed it")  \
   X(assembly, "asm", "print each shader's disassembly")                \
   X(time, "time", "print the time that each pass took")                \
+  X(perf, "perf", "name the generated code in /tmp/perf-PID.map")      \
   X(wave, "wave", "on an emulated device, trace the first wave of each shader")
 
 enum class DebugFlag : uint8_t {

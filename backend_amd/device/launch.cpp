@@ -60,6 +60,7 @@ Launch::Launch(const LoadedShader& shader, HardwareStage stage, const codegen::D
     root_.tables[i] = reinterpret_cast<uintptr_t>(state.tables[i].address);
   }
   environment_.memory = &memory_;
+  environment_.stop = shader.host ? shader.host->stop_flag() : nullptr;
   environment_.exports = exports;
   if (shader.host) environment_.textures = &textures_.emplace(*shader.host);
 }

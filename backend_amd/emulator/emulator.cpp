@@ -138,7 +138,9 @@ struct Program::Contents {
   void run(RunningWave& running, bool is_traced) {
     Wave& wave = running.wave;
     const Path* path = running.path;
+    const std::atomic<bool>* stop = wave.group->environment->stop;
     for (unsigned edge = 0;;) {
+      if (stop && *stop) fail(ErrorKind::over_limit, "{} was stopped", flow.info.name);
       path = &paths.follow(*path, edge, running.spare);
       const BlockSteps& block = blocks[path->state.block];
       is_traced ? run_traced(wave, flow.blocks[path->state.block], block.steps) : run_steps(wave, block.steps);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -73,6 +74,7 @@ struct Environment {
   const AddressSpace* memory = nullptr;
   TextureUnit* textures = nullptr;  // If one of these two is null, an instruction that needs it is a fault.
   ExportSink* exports = nullptr;
+  const std::atomic<bool>* stop = nullptr;  // Once it is set, a run throws Error.
   // If set, it gets a line for each instruction that wave `traced_wave` runs, with the values that it wrote.
   std::function<void(std::string_view line)> trace;
   unsigned traced_wave = 0;

@@ -91,6 +91,7 @@ Launch::Launch(const LoadedShader& shader, HardwareStage stage, const codegen::D
   memory_.add(&root_, sizeof root_);
   memory_.add(scratch, size_t{shader.group_threads} * shader.scratch_stride());
   environment_.memory = &memory_;
+  environment_.stop = shader.host ? shader.host->stop_flag() : nullptr;
   environment_.surfaces = &heap_;
   environment_.sampler = &sampler_;
   environment_.images = &images_;

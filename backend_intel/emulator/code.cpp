@@ -121,6 +121,7 @@ void Code::run(Thread& thread, Trail& trail) {
   const Paths::Path* path = trail.path ? trail.path : &paths_.start();
   thread.apply_float_mode();
   while (thread.state == Thread::State::running) {
+    if (environment.stop && *environment.stop) fail(ErrorKind::over_limit, "{} was stopped", name_);
     thread.rejoin();
     const Entry entry{thread.next};
     path = depends_on_a0_[entry.step] != 0 ? &enter_resolved(thread, *path, trail.spare)

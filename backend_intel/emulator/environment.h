@@ -2,6 +2,7 @@
 // An Error that one of them throws becomes a Fault with the instruction's place.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -55,6 +56,7 @@ struct Environment {
   // Stateless 32-bit offsets start here. A block message adds the scratch offset in its header's dword 5, bits 31
   // to 10.
   uint64_t general_state_base = 0;
+  const std::atomic<bool>* stop = nullptr;  // Once it is set, a run throws Error.
   // If set, it gets a line for each instruction that thread `traced_thread` runs, with the registers that it wrote.
   std::function<void(std::string_view line)> trace;
   unsigned traced_thread = 0;

@@ -129,8 +129,8 @@ class FragmentFunction final : public StageFunction {
     const auto& list = *static_cast<const FragmentCall*>(data);
     // Threads that race here find the same routines.
     if (!write_) {
-      interpolate_ = &routines_.get(generate_wave_inputs, inputs_key_, step_lanes);
-      write_ = &routines_.get(generate_wave_outputs, outputs_key_, step_lanes);
+      interpolate_ = &routines_.get("interpolate", generate_wave_inputs, inputs_key_, step_lanes);
+      write_ = &routines_.get("write pixels", generate_wave_outputs, outputs_key_, step_lanes);
     }
     const Routine& interpolate = *interpolate_;
     const Routine& write = *write_;

@@ -222,7 +222,6 @@ void bin_in_viewport(const ShadedPrimitives& shaded, const DrawSetup& setup, Ope
 }  // namespace
 
 [[gnu::flatten]] void bin_primitives(const ShadedPrimitives& shaded, const DrawSetup& setup, OpenBin& bin) {
-  if (setup.state().discards_primitives) return;
   setup.has_many_viewports() ? bin_by_viewport(shaded, setup, bin) : bin_in_viewport<false>(shaded, setup, bin);
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "engine/raster/assembly/tessellator.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -47,10 +48,10 @@ uint64_t find_restart(std::span<const std::byte> bytes, uint64_t first, uint64_t
   return end;
 }
 
-// A function that amplifies gets fewer primitives in a job, but still enough to fill a vector.
+// A function that amplifies gets fewer primitives in a job, but still enough to fill a step.
 uint32_t cost_of_output(uint32_t output, uint32_t output_of_job) {
-  constexpr uint32_t fewest_primitives = 8;
-  return std::clamp(divide_up(job_room * output, output_of_job), least_cost, job_room / fewest_primitives);
+  const uint32_t most_cost = job_room / fixed_function::step_lanes;
+  return std::clamp(divide_up(job_room * output, output_of_job), least_cost, most_cost);
 }
 
 uint32_t input_cost(const fixed_function::StageInterface& interface) {
@@ -59,23 +60,29 @@ uint32_t input_cost(const fixed_function::StageInterface& interface) {
                                              : primitive_cost(interface.geometry);
 }
 
+void check_corners(const fixed_function::GeometryInterface& geometry, uint32_t corners, const char* source) {
+  if (!geometry.is_present() || geometry.input_corners == corners) return;
+  fail(ErrorKind::invalid_input, "the geometry shader takes {} vertices, but the {}'s primitives have {}",
+       geometry.input_corners, source, corners);
+}
+
+}  // namespace
+
 Topology input_topology(const Draw& draw) {
   const RasterState& state = *draw.state;
-  const fixed_function::StageInterface& interface = draw.code->interface;
-  if (interface.tessellation.is_present()) {
+  const fixed_function::TessellationInterface& tessellation = draw.code->interface.tessellation;
+  const fixed_function::GeometryInterface& geometry = draw.code->interface.geometry;
+  if (tessellation.is_present()) {
     if (state.patch_corners == 0) fail(ErrorKind::invalid_input, "the number of patch control points was never set");
+    const TessellationMode mode = {.domain = tessellation.domain, .makes_points = tessellation.point_mode != 0};
+    check_corners(geometry, mode.corners(), "tessellator");
     return Topology::of_patches(state.patch_corners);
   }
   if (state.topology >= std::size(topologies)) fail(ErrorKind::invalid_input, "patches need tessellation shaders");
   const Topology topology = topology_of(state.topology, state.provokes_last);
-  if (interface.geometry.is_present() && interface.geometry.input_corners != topology.span) {
-    fail(ErrorKind::invalid_input, "the geometry shader takes {} vertices, but the topology's primitives have {}",
-         interface.geometry.input_corners, topology.span);
-  }
+  check_corners(geometry, topology.span, "topology");
   return topology;
 }
-
-}  // namespace
 
 uint32_t primitive_cost(const fixed_function::GeometryInterface& geometry) {
   constexpr uint32_t emitted_vertices_of_job = 8192;

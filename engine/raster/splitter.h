@@ -17,6 +17,9 @@ inline constexpr uint32_t max_job_vertices = 3 * max_job_primitives + 64;  // Wi
 inline constexpr uint32_t least_cost = 3;
 inline constexpr uint32_t job_room = least_cost * max_job_primitives;
 
+// Throws Error if the draw's stages do not take it.
+Topology input_topology(const Draw& draw);
+
 // What a primitive takes of a job if it goes to this geometry function, or to none.
 uint32_t primitive_cost(const fixed_function::GeometryInterface& geometry);
 

@@ -12,8 +12,8 @@ using fixed_function::VertexCall;
 
 RoutineAttribute::RoutineAttribute(const fixed_function::VertexAttribute& attribute, Routines& routines, uint32_t lanes)
     : state(attribute),
-      routine(&routines.get(fixed_function::generate_attribute_fetch, fixed_function::AttributeKey{attribute.format},
-                            lanes)) {}
+      routine(&routines.get("fetch attribute", fixed_function::generate_attribute_fetch,
+                            fixed_function::AttributeKey{attribute.format}, lanes)) {}
 
 void RoutineAttribute::fetch(const VertexCall& call, uint32_t first, uint32_t count, uint32_t* lists) const {
   uint32_t* last_list = lists + 3 * size_t{count};

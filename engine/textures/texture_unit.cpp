@@ -99,7 +99,7 @@ const Routine* TextureUnit::compile(const Identity identity) noexcept try {
                                     .caller_lanes = request.lanes,
                                     .components = request.components,
                                     .atomic_op = request.atomic_op});
-  const Routine& routine = routines_.get(generate_texture_routine, key, routine_lanes(key));
+  const Routine& routine = routines_.get("texture access", generate_texture_routine, key, routine_lanes(key));
   const std::scoped_lock lock(mutex_);
   if (!find(identity)) bucket(identity) = &entries_.emplace_front(Entry{identity, &routine, bucket(identity)});
   return &routine;

@@ -49,7 +49,7 @@ TexelBytes pack_clear_value(Routines& routines, VkFormat format, const VkClearVa
   // Depth lies where red does.
   fixed_function::ClearValueCall call = {value.color, &packed};
   if (format == VK_FORMAT_S8_UINT) call.value.uint32[0] = value.depthStencil.stencil;
-  routines.get(fixed_function::generate_clear_value, format, 8)(&call);
+  routines.get("pack clear value", fixed_function::generate_clear_value, format, 8)(&call);
   return packed;
 }
 

@@ -95,7 +95,7 @@ void transfer(const ResolveSurface& resolve, Routines& routines, WorkerPool& wor
       (mode == VK_RESOLVE_MODE_AVERAGE_BIT && format_of(source.format).is_integer())) {
     return transfer(CopySurface{destination, source}, routines, workers);
   }
-  const Routine& routine = routines.get(fixed_function::generate_resolve,
+  const Routine& routine = routines.get("resolve", fixed_function::generate_resolve,
                                         fixed_function::ResolveKey{destination.format, source.format, mode}, row_lanes);
   share_rows(destination, RowWork::convert, workers, [&](RowPlace place) {
     fixed_function::RowCall call = {row_address(resolve.destination, place), resolve.destination.width,
@@ -114,7 +114,7 @@ void transfer(const BlitSurface& blit, Routines& routines, WorkerPool& workers) 
   z.is_linear &= blit.is_volume;
 
   const Surface destination = blit.destination.window({{x.first, y.first}, {x.count, y.count}}, z.first, z.count);
-  const Routine& routine = routines.get(fixed_function::generate_blit, blit_key(blit, x, y, z), row_lanes);
+  const Routine& routine = routines.get("blit", fixed_function::generate_blit, blit_key(blit, x, y, z), row_lanes);
   const uint32_t block_side = format_of(source.format).block_side();
   share_rows(destination, RowWork::convert, workers, [&](RowPlace place) {
     const Taps rows = y.taps(place.y);

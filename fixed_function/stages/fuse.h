@@ -1,8 +1,8 @@
 // Builds the fixed-function work round a shader, to make the functions that abi.h and primitive_abi.h describe.
 //
 // Each takes a linked shader whose I/O is in slots and whose pointers are lowered, just after gather_info. Locations
-// that pass to the fragment stage are dense from 0, and each word in them is read. The result has no I/O operation and no
-// system value but lane_index, and its subgroup size is the number of lanes in a step. Each fills in its own part of
+// that pass to the fragment stage are dense from 0, and each word in them is read. The result has no I/O operation and
+// no system value but lane_index, and its subgroup size is the number of lanes in a step. Each fills in its own part of
 // `interface`.
 #pragma once
 

@@ -38,8 +38,6 @@ Failure current_failure() noexcept {
 ApiError::ApiError(VkResult result, fmt::string_view format, fmt::format_args args)
     : runtime_error(fmt::vformat(format, args)), result_(result) {}
 
-void fail_missing(std::string_view part) { fail(ErrorKind::unsupported, "Scoria does not support {} yet", part); }
-
 VkResult report_failure(const Instance* instance, const char* command) noexcept {
   const Failure failure = current_failure();
   try {

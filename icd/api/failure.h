@@ -27,9 +27,6 @@ template <typename... Args>
   throw ApiError(result, format, fmt::make_format_args(args...));
 }
 
-// For a part of Vulkan 1.3 that is not written, such as "images".
-[[noreturn]] void fail_missing(std::string_view part);
-
 inline constexpr const Instance* no_instance = nullptr;
 
 // These report the exception that is being handled, and return its result code.

@@ -7,6 +7,7 @@
 #include "icd/commands/command_buffer.h"
 #include "icd/sync/fence.h"
 #include "icd/sync/semaphore.h"
+#include "support/error.h"
 
 namespace scoria::icd {
 namespace {
@@ -64,6 +65,10 @@ void api::queue_submit(Queue& queue, std::span<const VkSubmitInfo> infos, Fence*
 
 void api::queue_submit2(Queue& queue, std::span<const VkSubmitInfo2> infos, Fence* fence) {
   submit(queue, infos, fence);
+}
+
+void api::queue_bind_sparse(Queue&, std::span<const VkBindSparseInfo>, Fence*) {
+  fail(ErrorKind::unsupported, "Scoria does not support sparse resources");
 }
 
 void api::queue_wait_idle(Queue& queue) { queue.engine().wait_idle(); }

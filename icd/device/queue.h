@@ -10,7 +10,7 @@ namespace scoria::icd {
 class Queue : public Object {
  public:
   Queue(const Device& device, const engine::ThreadOptions& threads)
-      : device_(device), engine_(threads, pipeline::compile_routine) {}
+      : device_(device), engine_(threads, pipeline::compile_routine, engine::time_limit_from_environment()) {}
 
   const Device& device() const { return device_; }
   engine::Queue& engine() { return engine_; }

@@ -97,13 +97,6 @@ def call_body(command: Command, handles: list[str]) -> list[str]:
     return [call, "return VK_SUCCESS;"] if fails_only_by_throwing(command) else [f"return {call}"]
 
 
-def missing_body(command: Command, handles: list[str], part: str) -> list[str]:
-    if command.name.startswith("vkDestroy"):
-        return []
-    outputs = [p for p in command.parameters if p.type in handles and p.indirections and not p.is_const]
-    return [*(f"std::fill_n({p.name}, {p.length or 1}, nullptr);" for p in outputs), f'fail_missing("{part}");']
-
-
 def thunk(command: Command, body: list[str]) -> str:
     first = command.parameters[0]
     source = f"unwrap({first.name})" if first.type in SCOPES else "no_instance"
@@ -134,7 +127,7 @@ def offered_commands(registry: Registry) -> list[Command]:
     return list({command.name: command for command in map(registry.command, registry.command_conditions())}.values())
 
 
-def header(registry: Registry, missing: dict[str, str]) -> list[str]:
+def header(registry: Registry) -> list[str]:
     handles = registry.handles()
     lines = [
         "#pragma once\n",
@@ -152,16 +145,13 @@ def header(registry: Registry, missing: dict[str, str]) -> list[str]:
             f"inline {name}* unwrap({handle} handle) {{ return reinterpret_cast<{name}*>(handle); }}",
             f"inline {handle} wrap({name}* object) {{ return reinterpret_cast<{handle}>(object); }}\n",
         ]
-    declarations = [declaration(c, handles) for c in offered_commands(registry) if c.name not in missing]
+    declarations = [declaration(c, handles) for c in offered_commands(registry)]
     return [*lines, "namespace api {\n", *declarations, "\n}  // namespace api", "}  // namespace scoria::icd"]
 
 
-def source(registry: Registry, missing: dict[str, str]) -> list[str]:
+def source(registry: Registry) -> list[str]:
     handles = registry.handles()
-    thunks = [
-        thunk(c, missing_body(c, handles, missing[c.name]) if c.name in missing else call_body(c, handles))
-        for c in offered_commands(registry)
-    ]
+    thunks = [thunk(c, call_body(c, handles)) for c in offered_commands(registry)]
     rows = [
         table_row(name, registry.command(name), term)
         for name, condition in registry.command_conditions().items()
@@ -169,7 +159,6 @@ def source(registry: Registry, missing: dict[str, str]) -> list[str]:
     ]
     return [
         '#include "icd/generated/entry_points.h"\n',
-        "#include <algorithm>\n",
         '#include "icd/api/entry_point_table.h"',
         '#include "icd/api/failure.h"\n',
         "namespace scoria::icd {",

@@ -1,8 +1,6 @@
 """Generates the driver's entry points and its tables of extensions, features and properties."""
 
 import argparse
-import fnmatch
-import sys
 from pathlib import Path
 
 import capabilities
@@ -15,21 +13,6 @@ def read_list(name: str) -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def missing_commands(registry: Registry) -> dict[str, str]:
-    """From each command that missing.txt matches to the first part that it is listed under."""
-    names = [command.name for command in entry_points.offered_commands(registry)]
-    missing: dict[str, str] = {}
-    part = ""
-    for line in read_list("missing.txt"):
-        if line.startswith("["):
-            part = line.strip("[]")
-        elif matches := fnmatch.filter(names, line):
-            missing = dict.fromkeys(matches, part) | missing
-        else:
-            sys.exit(f"missing.txt: no command matches {line}")
-    return missing
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("registry", type=Path, help="vk.xml")
@@ -37,10 +20,9 @@ def main() -> None:
     options = parser.parse_args()
 
     registry = Registry(options.registry, read_list("extensions.txt"))
-    missing = missing_commands(registry)
     files = {
-        "entry_points.h": entry_points.header(registry, missing),
-        "entry_points.cpp": entry_points.source(registry, missing),
+        "entry_points.h": entry_points.header(registry),
+        "entry_points.cpp": entry_points.source(registry),
         "capabilities.h": capabilities.header(registry),
         "capabilities.cpp": capabilities.source(registry),
     }

@@ -23,6 +23,7 @@ class Variable:
     declaration: str
     length: str  # What counts the elements that it points to, if anything does.
     optional: bool
+    limit: str  # For a property: how to compare two values, such as "max" or "min,pot".
 
     @property
     def is_const(self) -> bool:
@@ -88,6 +89,10 @@ def _children(parent: Element, path: str) -> list[Element]:
     return [child for child in parent.findall(path) if "vulkan" in child.get("api", "vulkan").split(",")]
 
 
+def _is_in_core_header(extension: Element) -> bool:
+    return "vulkan" in extension.get("supported", "").split(",") and not extension.get("platform")
+
+
 def _variable(element: Element) -> Variable:
     for comment in element.findall("comment"):
         element.remove(comment)
@@ -97,15 +102,19 @@ def _variable(element: Element) -> Variable:
         declaration=" ".join("".join(element.itertext()).split()),
         length=element.get("len", ""),
         optional=element.get("optional", "").startswith("true"),
+        limit=element.get("limittype", ""),
     )
 
 
 class Registry:
-    def __init__(self, path: Path, extension_names: list[str]) -> None:
+    def __init__(self, path: Path, extension_names: list[str] | None = None) -> None:
+        """With no names, it has every extension that vulkan_core.h declares."""
         root = ElementTree.parse(path).getroot()
         self._types = {e.get("name") or e.findtext(".//name", ""): e for e in _children(root, "types/type")}
         self._commands = {e.get("name") or e.findtext("proto/name", ""): e for e in _children(root, "commands/command")}
         known = {e.attrib["name"]: e for e in root.findall("extensions/extension")}
+        if extension_names is None:
+            extension_names = [name for name, extension in known.items() if _is_in_core_header(extension)]
         self._extensions = {name: known[name] for name in sorted(extension_names)}
         self._versions = [e for e in _children(root, "feature") if self._offers(e.attrib["name"])]
 
@@ -123,6 +132,15 @@ class Registry:
         for name, condition in self._required("command"):
             conditions.setdefault(name, []).extend(condition)
         return dict(sorted(conditions.items()))
+
+    def providers(self) -> dict[str, set[str]]:
+        """For each type, the versions and extensions that give it, whatever else they need for that."""
+        owners: dict[str, set[str]] = {}
+        for owner in [*self._versions, *self._extensions.values()]:
+            for element in owner.findall("require/type"):
+                name = element.attrib["name"]
+                owners.setdefault(self._types[name].get("alias", name), set()).add(owner.attrib["name"])
+        return owners
 
     def command(self, name: str) -> Command:
         """Follows aliases."""

@@ -93,8 +93,7 @@ void api::submit_debug_utils_message(Instance& instance, VkDebugUtilsMessageSeve
   instance.log().send(severity, types, data);
 }
 
-// Names, tags and labels are for layers and tools. The driver's messages mention none.
-void api::set_debug_utils_object_name(Device&, const VkDebugUtilsObjectNameInfoEXT&) {}
+// Tags and labels are for layers and tools.
 void api::set_debug_utils_object_tag(Device&, const VkDebugUtilsObjectTagInfoEXT&) {}
 void api::queue_begin_debug_utils_label(Queue&, const VkDebugUtilsLabelEXT&) {}
 void api::queue_insert_debug_utils_label(Queue&, const VkDebugUtilsLabelEXT&) {}

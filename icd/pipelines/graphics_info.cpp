@@ -1,5 +1,7 @@
 #include "icd/pipelines/graphics_info.h"
 
+#include <utility>
+
 #include "icd/api/structures.h"
 #include "icd/pipelines/library.h"
 #include "icd/pipelines/pipeline.h"
@@ -143,12 +145,12 @@ void add_fragment_shader(GraphicsInfo& to, const VkGraphicsPipelineCreateInfo& i
 
 GraphicsInfo::GraphicsInfo(const VkGraphicsPipelineCreateInfo& info) : parts(own_parts(info)), flags(info.flags) {
   const Parts own = parts;
-  if ((own & (before_rasterizer | fragment_shader)) || !libraries_of(info).empty()) layout = copy_of(info.layout);
   for (VkPipeline handle : libraries_of(info)) {
     const Library* library = handle ? unwrap(handle)->library() : nullptr;
     if (!library) fail(ErrorKind::invalid_input, "a pipeline to be linked is not a library");
     link(*this, library->info());
   }
+  if (parts & (before_rasterizer | fragment_shader)) add_layout(*this, std::exchange(layout, copy_of(info.layout)));
 
   if (own != 0 && info.pDynamicState) {
     for (const VkDynamicState state :

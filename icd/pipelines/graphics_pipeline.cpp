@@ -30,7 +30,11 @@ void read_assembly(const VkPipelineInputAssemblyStateCreateInfo& info,
   }
   if (const auto* stream = find_extension<const VkPipelineRasterizationStateStreamCreateInfoEXT>(
           rasterization, VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_STREAM_CREATE_INFO_EXT)) {
-    state.rasterized_stream = std::min(stream->rasterizationStream, ir::max_streams);
+    if (stream->rasterizationStream >= ir::max_streams) {
+      fail(ErrorKind::over_limit, "rasterizationStream is {}, but there are {} streams", stream->rasterizationStream,
+           ir::max_streams);
+    }
+    state.rasterized_stream = stream->rasterizationStream;
   }
 }
 

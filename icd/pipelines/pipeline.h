@@ -2,7 +2,9 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "codegen/backend.h"
@@ -50,10 +52,16 @@ class Pipeline : public Object {
   const std::optional<Capture>& capture() const { return capture_; }
   // Null unless it is one.
   const Library* library() const { return library_.get(); }
+  // The application's name for it, for messages.
+  void set_name(const char* name);
 
  private:
+  std::vector<Stage> load(Device& device, const pipeline::Key& key, const pipeline::Code& code) const;
+  std::string describe(const std::string& code_name) const;
   std::shared_ptr<const codegen::Executable> executable_of(VkShaderStageFlagBits stage) const;
 
+  mutable std::mutex name_mutex_;
+  std::string name_;
   std::vector<Stage> stages_;
   engine::Kernel kernel_;
   engine::GraphicsCode graphics_code_;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "engine/raster/splitter.h"
 #include "engine/raster/vertex_input.h"
 #include "icd/pipelines/graphics_pipeline.h"
 #include "icd/rendering/vertex_input.h"
@@ -35,6 +36,7 @@ void DrawRecorder::update_state(const GraphicsPipelineState& pipeline, Arena& ar
   if (!last_.state || !same_bytes(last_.state, &state, sizeof state)) {
     last_.state = arena.make<engine::RasterState>(state);
   }
+  engine::input_topology(last_);  // Refuses now what would lose the device later.
   state_is_for_ = &pipeline;
 }
 

@@ -1,6 +1,6 @@
 // Inputs and outputs. An IR variable is rows of one scalar type, so a SPIR-V variable that holds structures is split:
-// each of its leaves becomes a variable, with its own location or built-in and its own interpolation. Where it is an array
-// over the vertices of a primitive, so is each of those variables.
+// each of its leaves becomes a variable, with its own location or built-in and its own interpolation. Where it is an
+// array over the vertices of a primitive, so is each of those variables.
 #pragma once
 
 #include "spirv_to_ir/memory/pointer.h"

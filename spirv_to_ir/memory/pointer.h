@@ -40,7 +40,7 @@ struct Pointer {
   bool may_alias = false;
   // It points to images or samplers. As a value, such a pointer to one of them is pack_64(handle, handle).
   bool is_descriptor = false;
-  bool is_constant_table = false;  // It was filled when the entry point started, so its one store is dropped.
+  bool is_constant_table = false;   // It was filled when the entry point started, so its one store is dropped.
   bool is_split_by_vertex = false;  // The next index chooses a vertex in each leaf, and not among the leaves.
   uint8_t vertex_number = 0;        // That index, if it was constant.
   ir::Value vertex = nullptr;       // And if not.

@@ -37,7 +37,8 @@ class Decorations {
       spv::Decoration::SpecId,    spv::Decoration::ArrayStride,    spv::Decoration::MatrixStride,
       spv::Decoration::BuiltIn,   spv::Decoration::Binding,        spv::Decoration::DescriptorSet,
       spv::Decoration::Offset,    spv::Decoration::FPRoundingMode, spv::Decoration::Location,
-      spv::Decoration::Component, spv::Decoration::Index, spv::Decoration::Stream, spv::Decoration::XfbBuffer, spv::Decoration::XfbStride,
+      spv::Decoration::Component, spv::Decoration::Index,          spv::Decoration::Stream,
+      spv::Decoration::XfbBuffer, spv::Decoration::XfbStride,
   };
 
   // Those numbered 64 and above are hints, such as NonUniform, that the compiler does without.

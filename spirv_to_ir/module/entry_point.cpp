@@ -111,7 +111,8 @@ void set_workgroup_size(ir::ShaderInfo& info, const Size& size) {
 }
 
 // Some variables matter even if the code never names them: an input that makes the shader run for each sample, an
-// output that has an initialiser or may be captured, and a zeroed shared block, since those with explicit layouts overlap.
+// output that has an initialiser or may be captured, and a zeroed shared block, since those with explicit layouts
+// overlap.
 void read_interface(Context& context, const Instruction& entry) {
   using enum spv::StorageClass;
   ir::ShaderInfo& info = context.shader.info;

@@ -18,8 +18,9 @@ std::vector<Translate> index_rules() {
     if (number >= by_opcode.size()) by_opcode.resize(number + 1);
     by_opcode[number] = rule.translate;
   };
-  for (const auto rules : {access_rules, arithmetic_rules, atomic_rules, composite_rules, conversion_rules,
-                           fragment_rules, geometry_rules, image_rules, integer_rules, matrix_rules, sparse_rules, subgroup_rules}) {
+  for (const auto rules :
+       {access_rules, arithmetic_rules, atomic_rules, composite_rules, conversion_rules, fragment_rules, geometry_rules,
+        image_rules, integer_rules, matrix_rules, sparse_rules, subgroup_rules}) {
     std::ranges::for_each(rules(), add);
   }
   add({spv::Op::OpExtInst, translate_extended});

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 from tool import BUILD, DEMO, SCORIA, ToolTest, environment
 
@@ -79,6 +80,15 @@ class RunTest(ToolTest):
         trace = self.scoria("run", "--device", "intel", "--", *program, env={"SCORIA_DEBUG": "wave"}).stderr
         self.assertRegex(trace, r"(?m)^0x[0-9a-f]{4} \[[0-9a-f]{8}\] mov .* r\d+ = [0-9a-f]{8}")
 
+    def test_a_profile_can_name_the_generated_code(self):
+        script = 'echo $$; exec "$0"'
+        process = self.scoria("run", "--", "sh", "-c", script, DEMO, env={"SCORIA_DEBUG": "perf"}).stdout.split()[0]
+        perf_map = Path(f"/tmp/perf-{process}.map")
+        self.addCleanup(perf_map.unlink)
+        text = perf_map.read_text()
+        self.assertRegex(text, r"(?m)^[0-9a-f]+ [0-9a-f]+ compute shader demo.comp of pipeline [0-9a-f]{12}$")
+        self.assertRegex(text, r"(?m)^[0-9a-f]+ [0-9a-f]+ routine: texture access$")
+
     def test_fail_on_miss_needs_a_pipeline_and_hides_no_failure(self):
         self.assert_refused("0 pipelines", "run", "--fail-on-miss", "--", "true", code=1)
         self.scoria("run", "--fail-on-miss", "--", "sh", "-c", "exit 9", code=9)
@@ -89,6 +99,23 @@ class DevicesTest(ToolTest):
         self.assertIn("cpu: Scoria CPU", self.scoria("devices").stdout)
         [device] = self.json("devices")["offered"]
         self.assertEqual((device["device"], device["api_version"][:4], device["subgroup_size"]), ("cpu", "1.3.", 8))
+
+    def test_it_lists_what_another_driver_has(self):
+        other = BUILD / "scoria_icd.json"
+        pairs = self.json("devices", "--device", "cpu,intel", "--compare", other)["comparisons"]
+        lacking = {(pair["device"], pair["other_name"]): pair for pair in pairs}
+        same, fewer = lacking["cpu", "Scoria CPU"], lacking["intel", "Scoria CPU"]
+        self.assertEqual([same["extensions"], same["features"], same["limits"]], [[], [], []])
+        self.assertIn("VK_EXT_transform_feedback", fewer["extensions"])
+        self.assertLessEqual({"shaderFloat64", "shaderSharedInt64Atomics", "geometryStreams"}, set(fewer["features"]))
+        self.assertIn({"name": "maxGeometryOutputVertices", "ours": [0], "theirs": [256]}, fewer["limits"])
+        text = self.scoria("devices", "--device", "cpu,intel", "--compare", other).stdout
+        self.assertIn("  limit      maxSubgroupSize: 32 against 64\n", text)
+
+    def test_a_manifest_that_gives_no_device_is_refused(self):
+        self.assert_refused("absent.json is not a file", "devices", "--compare", "absent.json")
+        self.write("empty.json", "{}")
+        self.assert_refused("empty.json gives no device", "devices", "--compare", "empty.json")
 
     def test_it_says_why_nothing_is_offered(self):
         report = self.json("devices", code=1, env={"SCORIA_DEVICE": "abacus"})

@@ -54,7 +54,7 @@ class Stage {
       fuse(*shader, host.info().lowering.alu);
       return true;
     });
-    code_ = host.load(host.compile(*shader, checks));
+    code_ = host.load(host.compile(*shader, checks), {});
   }
 
   std::unique_ptr<codegen::Executable> code_;

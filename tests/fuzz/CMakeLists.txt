@@ -1,4 +1,5 @@
-# Every build has the targets as functions, their seeds, and a test of both.
+# Every build has the targets as functions, their seeds, and a test of both. The two entry files are here so that the
+# compiler and clang-tidy check them.
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cpp)
 add_library(scoria_fuzz STATIC seeds.cpp entry.cpp mutators.cpp mutator_entry.cpp ${targets})
 use_standard_headers(scoria_fuzz)

@@ -154,7 +154,7 @@ TEST_CASE("a short array gets as many extensions as fit, and all of them can be 
   CHECK_NOTHROW(Device(instance, options));
 }
 
-TEST_CASE("a missing part of Vulkan fails with its name") {
+TEST_CASE("binding sparse memory fails with the reason") {
   on_every_device(invalid_usage, [](TestDevice& device) {
     CHECK(vkQueueBindSparse(device.queue(), 0, nullptr, VK_NULL_HANDLE) == VK_ERROR_FEATURE_NOT_PRESENT);
     device.instance.expect_message("vkQueueBindSparse: Scoria does not support sparse resources");

@@ -135,6 +135,60 @@ TEST_CASE("a linked pipeline shares its cache entry with one that is made in one
   });
 }
 
+TEST_CASE("libraries may each know their own descriptor set alone") {
+  with_libraries(false, [](TestDevice& device) {
+    const Canvas canvas(device, grey_with_depth);
+    GraphicsOptions state = state_for(canvas);
+    state.bindings = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC};
+    const GraphicsPipeline interfaces = make(device, state, input | output);
+    const auto layout_of = [&](std::array<VkDescriptorSetLayout, 2> sets) {
+      return device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                           {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr,
+                            VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT, 2, sets.data()});
+    };
+    VkDescriptorSetLayout set_layout = interfaces.set_layout();
+    VkGraphicsPipelineLibraryCreateInfoEXT own{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, nullptr,
+                                               geometry};
+    state.next = &own;
+    state.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    const auto vertex = create_graphics_pipeline(device, vertex_glsl(R"(
+      layout(location = 0) in vec4 position;
+      layout(location = 0) out float shade;
+      layout(set = 0, binding = 0) uniform U { float factor; };
+      void main() { gl_Position = position; shade = factor; })"),
+                                                 {}, layout_of({set_layout, VK_NULL_HANDLE}), state);
+    own.flags = shading;
+    const auto fragment = create_graphics_pipeline(device, {}, fragment_glsl(R"(
+      layout(location = 0) in float shade;
+      layout(location = 0) out vec4 color;
+      layout(set = 1, binding = 0) uniform U { float less; };
+      void main() { color = vec4(shade - less); })"),
+                                                   layout_of({VK_NULL_HANDLE, set_layout}), state);
+    const std::array<VkPipeline, 3> parts = {fragment, vertex, interfaces.pipeline()};
+    const VkPipelineLibraryCreateInfoKHR linked{VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, nullptr, 3,
+                                                parts.data()};
+    state.next = &linked;
+    state.flags = 0;
+    const auto layout = layout_of({set_layout, set_layout});
+    const auto whole = create_graphics_pipeline(device, {}, {}, layout, state);
+
+    std::vector<float> numbers(128, 8);
+    numbers[64] = 2;
+    const Buffer buffer = Buffer::holding(device, numbers);
+    const Buffer corners = Buffer::holding(device, Drawing().positions);
+    const DescriptorSet set(device, interfaces, {VkDescriptorBufferInfo{buffer.handle(), 0, sizeof(float)}});
+    const std::array sets = {set.handle(), set.handle()};
+    const std::array<uint32_t, 2> offsets = {0, 64 * sizeof(float)};
+    Commands commands(device);
+    commands.begin(canvas.rendering()).bind_vertices(corners);
+    vkCmdBindPipeline(commands.handle(), VK_PIPELINE_BIND_POINT_GRAPHICS, whole);
+    vkCmdBindDescriptorSets(commands.handle(), VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 2, sets.data(), 2,
+                            offsets.data());
+    commands.draw(3).end().run();
+    CHECK(canvas.digits() == art(expected_picture));
+  });
+}
+
 TEST_CASE("a part that is given twice or not at all is refused") {
   with_libraries(false, [](TestDevice& device) {
     const GraphicsOptions state = state_for(Canvas(device));

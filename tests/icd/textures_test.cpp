@@ -58,16 +58,28 @@ TEST_CASE("a view shows its own levels and layers, swizzled, and nothing outside
 }
 
 TEST_CASE("a 2D view shows shaders one slice of a level of a 3D image") {
-  VkPhysicalDeviceImage2DViewOf3DFeaturesEXT features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_2D_VIEW_OF_3D_FEATURES_EXT};
-  on_every_device({.extensions = {VK_EXT_IMAGE_2D_VIEW_OF_3D_EXTENSION_NAME}, .features = &features}, [](TestDevice& device) {
-    const Image volume(device, {.format = word_format, .width = 4, .height = 4, .depth = 8, .levels = 2, .type = VK_IMAGE_TYPE_3D,
-                                .flags = VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT | VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT});
-    volume.upload(counting(16, 100), {.level = 1});
-    const auto slice = volume.create_view({.type = VK_IMAGE_VIEW_TYPE_2D, .first_level = 1, .levels = 1, .first_layer = 2, .layers = 1});
-    const auto sampler = create_sampler(device);
-    CHECK(evaluate(device, "layout(binding = 1) uniform usampler2D t; layout(binding = 2, r32ui) uniform uimage2D s;",
-                   {{slice, sampler}, {slice}}, {"imageSize(s)", "texture(t, vec2(0.75)).x", "imageLoad(s, ivec2(1, 0)).x"}) == Words{2, 2, 111, 109});
-  });
+  VkPhysicalDeviceImage2DViewOf3DFeaturesEXT features = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_2D_VIEW_OF_3D_FEATURES_EXT};
+  on_every_device(
+      {.extensions = {VK_EXT_IMAGE_2D_VIEW_OF_3D_EXTENSION_NAME}, .features = &features}, [](TestDevice& device) {
+        const Image volume(
+            device, {.format = word_format,
+                     .width = 4,
+                     .height = 4,
+                     .depth = 8,
+                     .levels = 2,
+                     .type = VK_IMAGE_TYPE_3D,
+                     .flags = VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT | VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT});
+        volume.upload(counting(16, 100), {.level = 1});
+        const auto slice = volume.create_view(
+            {.type = VK_IMAGE_VIEW_TYPE_2D, .first_level = 1, .levels = 1, .first_layer = 2, .layers = 1});
+        const auto sampler = create_sampler(device);
+        CHECK(evaluate(device,
+                       "layout(binding = 1) uniform usampler2D t; layout(binding = 2, r32ui) uniform uimage2D s;",
+                       {{slice, sampler}, {slice}},
+                       {"imageSize(s)", "texture(t, vec2(0.75)).x", "imageLoad(s, ivec2(1, 0)).x"}) ==
+              Words{2, 2, 111, 109});
+      });
 }
 
 TEST_CASE("a device has ETC2 formats exactly if it has the feature") {

@@ -27,7 +27,7 @@ void execute(const codegen::Backend& backend, const codegen::Binary& binary, con
                                     {buffer.bytes.data(), static_cast<uint32_t>(buffer.bytes.size())});
   }
 
-  const std::unique_ptr<codegen::Executable> executable = backend.load(binary);
+  const std::unique_ptr<codegen::Executable> executable = backend.load(binary, {});
   std::vector<std::byte> memory(executable->scratch_size() + codegen::scratch_alignment, std::byte{0x5a});
   const uintptr_t scratch = align_up(reinterpret_cast<uintptr_t>(memory.data()), codegen::scratch_alignment);
   const auto [x, y, z] = dispatch.base_workgroup;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/error.h"
-
 namespace scoria::engine {
 
 using fixed_function::Row;
@@ -90,10 +88,6 @@ void EvaluationStage::evaluate(std::span<const PatchPiece> pieces, Row* vertices
 void EvaluationStage::run_geometry(std::span<const PatchPiece> pieces, Worker& worker) {
   const Draw& draw = *pieces[0].patch->draw;
   const fixed_function::GeometryInterface& geometry = draw.code->interface.geometry;
-  if (geometry.input_corners != shape_.mode.corners()) {
-    fail(ErrorKind::invalid_input, "the geometry shader takes {} vertices, but the tessellator's primitives have {}",
-         geometry.input_corners, shape_.mode.corners());
-  }
   Row* vertices = input_vertices_.take<Row>(u_.size() * geometry.input_rows);
   evaluate(pieces, vertices, geometry.input_rows, worker);
   corners_.clear();

@@ -22,6 +22,7 @@ void make_patches(const fixed_function::PrimitiveList& input, const Draw& draw, 
   const size_t rows = draw.code->interface.tessellation.patch_rows;
   const ControlCall call = {input, memory.allocate<Row>(align_up(input.count, fixed_function::step_lanes) * rows),
                             draw.state->patch_corners};
+  std::fill_n(call.patches, input.count * rows, Row());  // What a shader leaves unwritten must not vary.
   const codegen::Executable& function = *draw.code->control;
   function.call(draw.resources, &call, worker.scratch(function.scratch_size()));
   for (uint32_t i = 0; i < input.count; ++i) {

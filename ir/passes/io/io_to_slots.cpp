@@ -150,7 +150,8 @@ class IoToSlots {
     if (pointer->op == Op::variable_ptr) return read_scalar(b, access, variable, place);
     const uint32_t length = checked_length(*pointer);
     const auto element = [&](uint64_t i) {
-      return read(b, access, variable, pointer->operand(0), {place.offset + i * pointer->get(Imm::stride), place.vertex});
+      return read(b, access, variable, pointer->operand(0),
+                  {place.offset + i * pointer->get(Imm::stride), place.vertex});
     };
     Value index = pointer->operand(1);
     Value chosen = element(length - 1);

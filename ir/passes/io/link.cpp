@@ -18,9 +18,9 @@ constexpr SlotMask slots(std::initializer_list<Slot> list) {
   return mask;
 }
 
-constexpr SlotMask before_rasterizer =
-    slots({Slot::position, Slot::point_size, Slot::edge_flag, Slot::clip_distance_0, Slot::clip_distance_1,
-           Slot::cull_distance_0, Slot::cull_distance_1, Slot::layer, Slot::viewport, Slot::view_index, Slot::primitive_id});
+constexpr SlotMask before_rasterizer = slots({Slot::position, Slot::point_size, Slot::edge_flag, Slot::clip_distance_0,
+                                              Slot::clip_distance_1, Slot::cull_distance_0, Slot::cull_distance_1,
+                                              Slot::layer, Slot::viewport, Slot::view_index, Slot::primitive_id});
 constexpr SlotMask before_tessellator = slots({Slot::tessellation_outer, Slot::tessellation_inner});
 
 SlotMask system_value_outputs(std::optional<Stage> next_stage) {

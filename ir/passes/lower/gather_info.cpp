@@ -9,8 +9,8 @@ namespace {
 
 bool is_subgroup_operation(const Instr& instr) {
   const Op op = instr.op;
-  return instr.has(trait::convergent) && op != Op::barrier && op != Op::end_workgroup && op != Op::derivative && op != Op::image_read &&
-         op != Op::call_host;
+  return instr.has(trait::convergent) && op != Op::barrier && op != Op::end_workgroup && op != Op::derivative &&
+         op != Op::image_read && op != Op::call_host;
 }
 
 bool writes_lasting_memory(const Instr& instr) {
@@ -34,8 +34,8 @@ bool gather_info(Shader& shader, Impl& impl) {
     found.uses_demote |= op == Op::demote || op == Op::terminate;
     found.writes_memory |= writes_lasting_memory(instr);
     if (op == Op::load_input || op == Op::load_interpolated || op == Op::load_vertex_input) {
- found.inputs_read |= slot_bit(instr.slot());
-}
+      found.inputs_read |= slot_bit(instr.slot());
+    }
     if (op == Op::store_output || op == Op::store_vertex_output) found.outputs_written |= slot_bit(instr.slot());
   });
   const bool changed = gathered(shader.info) != gathered(found);

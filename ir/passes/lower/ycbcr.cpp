@@ -8,6 +8,7 @@
 #include "ir/builder.h"
 #include "ir/image.h"
 #include "ir/walk.h"
+#include "support/error.h"
 
 namespace scoria::ir {
 namespace {
@@ -20,6 +21,11 @@ const YcbcrConversion* conversion_of(const Instr& instr, std::span<const Binding
   if (image.op != Op::descriptor) return nullptr;
   const BindingLayout* layout = find_binding(bindings, image.get(Imm::set), image.get(Imm::binding));
   if (!layout || layout->conversions.empty()) return nullptr;
+  if (!image.operand(0)->is_constant() &&
+      std::ranges::count(layout->conversions, layout->conversions[0]) != std::ssize(layout->conversions)) {
+    fail(ErrorKind::invalid_input, "set {}, binding {} has different YCbCr conversions, so its index must be constant",
+         layout->set, layout->binding);
+  }
   const uint64_t index = image.operand(0)->is_constant() ? image.operand(0)->literal() : 0;
   const YcbcrConversion& conversion = layout->conversions[std::min<uint64_t>(index, layout->conversions.size() - 1)];
   return conversion == YcbcrConversion() ? nullptr : &conversion;

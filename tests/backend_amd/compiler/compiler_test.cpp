@@ -248,7 +248,7 @@ TEST_CASE("a subgroup size that the hardware lacks is refused") {
 
 TEST_CASE("the compiler refuses more scratch than the device would load") {
   ir::PassRunner nobody;
-  CHECK_NOTHROW(backend().load(compile(*ir::parse_valid("shader subgroup_size=32 private_size=262144"), nobody)));
+  CHECK_NOTHROW(backend().load(compile(*ir::parse_valid("shader subgroup_size=32 private_size=262144"), nobody), {}));
   CHECK_THROWS_WITH(compile(*ir::parse_valid("shader subgroup_size=32 private_size=262148"), nobody),
                     "the shader needs 262148 bytes of private memory and spills for each invocation; the AMD device's "
                     "limit is 262144");

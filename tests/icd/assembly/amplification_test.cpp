@@ -40,6 +40,33 @@ TEST_CASE("patches of any size cover each pixel once") {
   });
 }
 
+TEST_CASE("a level that is never written is 0, whatever was drawn before") {
+  on_every_device(cpu_only, [](TestDevice& device) {
+    const Canvas canvas(device, {.width = 2, .height = 1});
+    Drawing drawing = patches(1, "5", fills_canvas);
+    drawing.state.blends = {blend(VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE)};
+    canvas.draw(drawing);
+    drawing.control = "layout(vertices = 1) out; void main() { gl_TessLevelOuter[0] = 1; }";
+    canvas.draw(drawing);
+    CHECK(canvas.digits() == art("11"));
+  });
+}
+
+TEST_CASE("a draw whose stages do not take its primitives is refused when it is recorded") {
+  on_every_device({.validation = false, .emulated_too = false}, [](TestDevice& device) {
+    const auto refuses = [&](const Drawing& drawing, const char* cause) {
+      CHECK_THROWS_WITH(Canvas(device).draw(drawing), doctest::Contains("vkEndCommandBuffer"));
+      device.instance.expect_message(cause);
+    };
+    const char* takes_lines = "layout(lines) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }";
+    refuses({.state = {.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST}}, "patches need tessellation shaders");
+    refuses({.geometry = takes_lines}, "takes 2 vertices, but the topology's primitives have 3");
+    Drawing tessellated = patches(1, "1", fills_canvas);
+    tessellated.geometry = takes_lines;
+    refuses(tessellated, "takes 2 vertices, but the tessellator's primitives have 3");
+  });
+}
+
 TEST_CASE("the domain's origin turns the winding over") {
   on_every_device(cpu_only, [](TestDevice& device) {
     for (const auto origin : {VK_TESSELLATION_DOMAIN_ORIGIN_UPPER_LEFT, VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT}) {

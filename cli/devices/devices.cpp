@@ -1,13 +1,16 @@
-#include "cli/devices.h"
+#include "cli/devices/devices.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
+#include "cli/devices/ask.h"
 #include "cli/exit_codes.h"
 #include "cli/json.h"
 #include "cli/terminal.h"
 #include "client/instance.h"
 #include "pipeline/registry.h"
+#include "support/error.h"
 #include "tool_support/own_driver.h"
 
 namespace scoria::cli {
@@ -38,7 +41,23 @@ OfferedDevice describe(VkPhysicalDevice handle) {
   return device;
 }
 
-void ask_loader(DevicesReport& report) {
+std::vector<Capabilities> ask_other_driver(const Path& manifest) {
+  const std::string path = std::filesystem::absolute(manifest);
+  if (!std::filesystem::is_regular_file(manifest)) fail(ErrorKind::invalid_input, "{} is not a file", path);
+  if (path.find(':') != std::string::npos) {
+    fail(ErrorKind::unsupported, "the Vulkan loader cannot take a path with a colon: {}", path);
+  }
+  try {
+    const client::Instance instance({.driver_manifest = path});
+    std::vector<Capabilities> devices;
+    for (VkPhysicalDevice handle : instance.physical_devices()) devices.push_back(ask_capabilities(instance, handle));
+    return devices;
+  } catch (const client::VulkanError& error) {
+    fail(ErrorKind::invalid_input, "{} gives no device: {}", path, error.what());
+  }
+}
+
+void ask_loader(DevicesReport& report, std::span<const Capabilities> others) {
   report.manifest = use_own_driver();
   client::Instance instance;
   // The driver gives its reasons to each messenger, and the loader fails the enumeration if it finds no device.
@@ -46,13 +65,19 @@ void ask_loader(DevicesReport& report) {
     const bool is_error = message.severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
     if (is_error && std::ranges::count(report.problems, message.text) == 0) report.problems.push_back(message.text);
   }
-  for (VkPhysicalDevice handle : instance.physical_devices()) report.offered.push_back(describe(handle));
+  for (VkPhysicalDevice handle : instance.physical_devices()) {
+    const OfferedDevice& device = report.offered.emplace_back(describe(handle));
+    for (const Capabilities& other : others) {
+      report.comparisons.push_back({device.device, other.name, version_text(other.api_version),
+                                    find_shortfall(ask_capabilities(instance, handle), other)});
+    }
+  }
 }
 
-DevicesReport find_devices() {
+DevicesReport find_devices(std::span<const Capabilities> others) {
   DevicesReport report;
   try {
-    ask_loader(report);
+    ask_loader(report, others);
   } catch (const std::runtime_error& error) {
     if (report.problems.empty()) report.problems.emplace_back(error.what());
   }
@@ -61,6 +86,29 @@ DevicesReport find_devices() {
     if (std::ranges::count(report.offered, name, &OfferedDevice::device) == 0) report.not_offered.emplace_back(name);
   }
   return report;
+}
+
+std::string limit_text(const Limit& limit) {
+  std::vector<std::string> numbers;
+  for (const long double value : limit.values) {
+    numbers.push_back(limit.sense == Sense::flags  ? fmt::format("{:#x}", static_cast<uint64_t>(value))
+                      : value == std::trunc(value) ? fmt::format("{:.0f}", value)
+                                                   : fmt::format("{}", static_cast<float>(value)));
+  }
+  return joined(numbers);
+}
+
+void print_comparison(const Comparison& comparison) {
+  const auto& [extensions, features, limits] = comparison.lacking;
+  print_line("");
+  print_line("Beside {} (Vulkan {}), {} lacks {}, {} and {}.", comparison.other_name, comparison.other_api_version,
+             comparison.device, counted(extensions.size(), "extension", "extensions"),
+             counted(features.size(), "feature", "features"), counted(limits.size(), "limit", "limits"));
+  for (const std::string& name : extensions) print_line("  extension  {}", name);
+  for (const std::string& name : features) print_line("  feature    {}", name);
+  for (const auto& [name, ours, theirs] : limits) {
+    print_line("  limit      {}: {} against {}", name, limit_text(ours), limit_text(theirs));
+  }
 }
 
 void print_devices(const DevicesReport& report) {
@@ -75,13 +123,15 @@ void print_devices(const DevicesReport& report) {
   if (!report.not_offered.empty()) print_line("Not offered: {}", joined(report.not_offered));
   for (const std::string& problem : report.problems) print_line("Problem: {}", problem);
   if (!report.manifest.empty()) print_line("Manifest: {}", report.manifest);
+  for (const Comparison& comparison : report.comparisons) print_comparison(comparison);
 }
 
 }  // namespace
 
 int devices(const DevicesOptions& options) {
   if (!options.device.empty()) setenv("SCORIA_DEVICE", options.device.c_str(), 1);
-  const DevicesReport report = find_devices();
+  const DevicesReport report =
+      find_devices(options.compare.empty() ? std::vector<Capabilities>() : ask_other_driver(options.compare));
   options.json ? print_json(report) : print_devices(report);
   return report.offered.empty() ? exit_finding : exit_success;
 }

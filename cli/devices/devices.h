@@ -5,10 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "cli/devices/capabilities.h"
+#include "tool_support/files.h"
+
 namespace scoria::cli {
 
 struct DevicesOptions {
   std::string device;  // If not empty, it replaces SCORIA_DEVICE.
+  Path compare;        // If not empty, another driver's manifest.
   bool json = false;
 };
 
@@ -23,11 +27,20 @@ struct OfferedDevice {
   std::string cache_uuid;
 };
 
+// One of Scoria's devices beside one of the other driver's.
+struct Comparison {
+  std::string device;
+  std::string other_name;
+  std::string other_api_version;
+  Shortfall lacking;
+};
+
 struct DevicesReport {
   std::string manifest;
   std::vector<OfferedDevice> offered;
   std::vector<std::string> not_offered;  // This build's other devices.
   std::vector<std::string> problems;     // What the loader and the driver said.
+  std::vector<Comparison> comparisons;
 };
 
 int devices(const DevicesOptions& options);
