@@ -39,7 +39,7 @@ def vkd3d(session: Session) -> str:
     def shows_gears(screen: Picture) -> bool:
         return all(screen.share(lambda *color: color[i] > 60 + sum(color) - color[i]) > 0.001 for i in range(3))
 
-    with session.start(["vkd3d-gears"], VKD3D_DEBUG="info") as process:
+    with session.start(["vkd3d-gears"], VKD3D_DEBUG="trace") as process:
         session.watch(process, "three gears", shows_gears)
     session.confirm_device(session.output())
     return "a red, a green and a blue gear"
@@ -48,15 +48,17 @@ def vkd3d(session: Session) -> str:
 def warzone(session: Session) -> str:
     install.debian("desktop")
 
-    def shows_desert(screen: Picture) -> bool:
-        sand = screen.share(lambda red, green, blue: red > green > blue and red > 80)
-        return sand > 0.3 and len(set(screen.colors())) > 5000
+    def shows_map(screen: Picture) -> bool:
+        """The loading screens have no blue panel in the corner."""
+        red, green, blue = screen.at(8, HEIGHT - 132)
+        grass = screen.share(lambda red, green, blue: green > red > blue)
+        return blue > 40 + max(red, green) and grass > 0.05 and len(set(screen.colors())) > 5000
 
     # It is kept off the network, where it would look for news and updates.
     offline = ["unshare", "--net"] + ([] if os.geteuid() == 0 else ["--map-current-user"])
     options = ["--gfxbackend=vulkan", "--nosound", "--window", f"--resolution={WIDTH}x{HEIGHT}", "--game=TUTORIAL3"]
     command = [*offline, "/usr/games/warzone2100", *options, "--debug=3d"]
     with session.start(command, SDL_X11_XCB_LIBRARY="libX11-xcb.so.1") as process:
-        session.watch(process, "the tutorial's map", shows_desert)
+        session.watch(process, "the tutorial's map", shows_map)
     session.confirm_device(session.output())
     return "the tutorial's map"

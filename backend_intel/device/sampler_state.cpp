@@ -88,7 +88,9 @@ codegen::SamplerDescription decode_sampler(const SamplerState& words) {
       .unnormalized = get(non_normalized) != 0,
       .lod_bias = real_lod(sign_extend(get(lod_bias), lod_bias.bits)),
       .max_lod = codegen::first_level_only,
-      .anisotropy = get(min_filter) == anisotropic ? 2 * static_cast<float>(get(max_anisotropy) + 1) : 1};
+      .anisotropy = get(min_filter) == anisotropic || get(mag_filter) == anisotropic
+                        ? 2 * static_cast<float>(get(max_anisotropy) + 1)
+                        : 1};
   if (get(mip_filter) != 0) {
     state.mip_filter = static_cast<VkSamplerMipmapMode>(index_in(mip_filters, get(mip_filter), "filter of levels"));
     state.min_lod = real_lod(get(min_lod));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "fixed_function/sampling/footprint.h"
 #include "fixed_function/sampling/texture.h"
 #include "ir/host_call.h"
 
@@ -130,7 +131,7 @@ SamplerState normalize_sampler(SamplerState sampler, const TextureKey& key) {
   const bool has_gradients = operation.action != ImageAction::sample_level && operation.action != ImageAction::gather;
   // Vulkan leaves the scheme of anisotropic filtering to the device, and so where it applies.
   sampler.anisotropic = sampler.anisotropic && has_gradients && dimension == ImageDimension::two &&
-                        sampler.min_filter == Filter::linear && sampler.reduction == Reduction::average;
+                        has_linear_filter(sampler) && sampler.reduction == Reduction::average;
   return sampler;
 }
 

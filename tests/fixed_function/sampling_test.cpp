@@ -266,15 +266,17 @@ TEST_CASE("an anisotropic filter blurs along the long axis only") {
     const std::array<uint8_t, 2> stripes = {static_cast<uint8_t>(i % 2 * 255), static_cast<uint8_t>(i / 16 % 2 * 255)};
     std::memcpy(image.at(0, i % 16, i / 16, 0), stripes.data(), stripes.size());
   }
-  const auto sample = [&](ImageAction action, float anisotropy) {
+  const auto sample = [&](ImageAction action, float anisotropy, SamplerState state = trilinear) {
     Call call(ImageOperation{.action = action}, 8);
     for (uint32_t lane = 0; lane < 4; ++lane)
       call.set(lane, {.at = {(0.5 + 8 * (lane & 1)) / 16, (1.5 + (lane >> 1)) / 16}});
-    const engine::TextureSampler sampler(trilinear, {.max_lod = 1000, .anisotropy = anisotropy});
+    const engine::TextureSampler sampler(state, {.max_lod = 1000, .anisotropy = anisotropy});
     call.run(unit.view(image), &sampler);
     return std::array{std::round(call.result(0, 0) * 256) / 256, std::round(call.result(1, 0) * 256) / 256};
   };
   CHECK(sample(ImageAction::sample, 16) == std::array{0.5f, 1.0f});
+  const SamplerState magnifies_linearly = {.mag_filter = Filter::linear, .mip_filter = MipFilter::nearest};
+  CHECK(sample(ImageAction::sample, 16, magnifies_linearly)[1] == 1);
   CHECK(sample(ImageAction::sample, 1) == std::array{0.0f, 0.0f});
   CHECK(sample(ImageAction::query_level, 1) == std::array{3.0f, 3.0f});
   CHECK(sample(ImageAction::query_level, 2) == std::array{2.0f, 2.0f});

@@ -140,7 +140,9 @@ TEST_CASE("a device has the commands of the extensions that are enabled") {
 }
 
 TEST_CASE("a short array gets as many extensions as fit, and all of them can be enabled together") {
-  const TestInstance instance(true, VK_API_VERSION_1_3, {VK_KHR_SURFACE_EXTENSION_NAME});
+  const TestInstance instance(true, VK_API_VERSION_1_3,
+                              {VK_KHR_SURFACE_EXTENSION_NAME, VK_KHR_GET_SURFACE_CAPABILITIES_2_EXTENSION_NAME,
+                               VK_EXT_SURFACE_MAINTENANCE_1_EXTENSION_NAME});
   VkPhysicalDevice physical_device = instance.physical_devices().at(0);
   std::vector<VkExtensionProperties> extensions(1000);
   uint32_t count = 2;

@@ -1,4 +1,6 @@
 // SCORIA_TIME_LIMIT. The endless loops here would hang a test that failed; none depends on how fast the machine is.
+#include <fmt/core.h>
+
 #include <bit>
 
 #include "tests/icd/canvas.h"
@@ -6,7 +8,9 @@
 namespace scoria::driver_test {
 namespace {
 
-constexpr std::string_view flag = "layout(binding = 0) volatile buffer B { uint word; };";
+std::string with_word(std::string_view source) {
+  return fmt::format("layout(binding = 0) volatile buffer B {{ uint word; }};\n{}", source);
+}
 
 // Validation is off, since the layer expects every submit to end.
 void expect_loss(const std::string& message, const std::function<void(TestDevice&)>& run_away,
@@ -22,9 +26,9 @@ void expect_loss(const std::string& message, const std::function<void(TestDevice
 TEST_CASE("an endless kernel loses the device, and the message has its name") {
   expect_loss("(\"spinner\")", [](TestDevice& device) {
     const Buffer word = device.zeroed_words(1);
-    const Kernel kernel(device, glsl(std::string(flag) + R"(
+    const Kernel kernel(device, glsl(with_word(R"(
       layout(local_size_x = 64) in;
-      void main() { while (word == 0) barrier(); })"),
+      void main() { while (word == 0) barrier(); })")),
                         {.bindings = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}});
     const VkDebugUtilsObjectNameInfoEXT name = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                                 .objectType = VK_OBJECT_TYPE_PIPELINE,
@@ -38,7 +42,7 @@ TEST_CASE("an endless kernel loses the device, and the message has its name") {
 TEST_CASE("so does a dispatch of too many workgroups") {
   expect_loss("past SCORIA_TIME_LIMIT (0.25 s), in the compute shader", [](TestDevice& device) {
     const Buffer word = device.zeroed_words(1);
-    const Kernel kernel(device, glsl(std::string(flag) + "void main() { atomicAdd(word, 1); }"),
+    const Kernel kernel(device, glsl(with_word("void main() { atomicAdd(word, 1); }")),
                         {.bindings = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}});
     Commands(device).bind(kernel, {word}).dispatch(INT32_MAX, 65535).run();
   });
@@ -53,12 +57,12 @@ TEST_CASE("the stage of a draw that runs away is named") {
       Canvas(device, {.width = 256, .height = 256}).draw(bound);
     };
   };
-  expect_loss("in the vertex shader", draw({.vertex = std::string(flag) + R"(
+  expect_loss("in the vertex shader", draw({.vertex = with_word(R"(
     layout(location = 0) in vec4 position;
-    void main() { while (word == 0) {} gl_Position = position; })"}));
-  expect_loss("in the fragment shader", draw({.fragment = std::string(flag) + R"(
+    void main() { while (word == 0) {} gl_Position = position; })")}));
+  expect_loss("in the fragment shader", draw({.fragment = with_word(R"(
     layout(location = 0) out vec4 color;
-    void main() { color = vec4(0); while (word < gl_FragCoord.x) color += 1; })"}));
+    void main() { color = vec4(0); while (word < gl_FragCoord.x) color += 1; })")}));
 }
 
 TEST_CASE("under a limit that is not reached, loops give what they would without it") {
@@ -81,8 +85,8 @@ TEST_CASE("a malformed time limit is refused") {
   TestInstance instance(false);
   for (const char* text : {"soon", "0", "-1", "5 s", "1e7"}) {
     const ScopedVariable limit("SCORIA_TIME_LIMIT", text);
-    CHECK_THROWS_WITH(Device{instance}, doctest::Contains("must be a number of seconds"));
-    instance.expect_message(text);
+    CHECK_THROWS_WITH(Device{instance}, doctest::Contains("INITIALIZATION_FAILED"));
+    instance.expect_message(fmt::format("SCORIA_TIME_LIMIT is \"{}\", but must be a number of seconds", text));
   }
 }
 

@@ -113,7 +113,7 @@ class Pipeline {
   }
 
   void call(VkShaderStageFlagBits stage, const void* data) const {
-    const auto loaded = find_backend("cpu").load(std::ranges::find(code_.stages, stage, &StageCode::stage)->binary);
+    const auto loaded = find_backend("cpu").load(std::ranges::find(code_.stages, stage, &StageCode::stage)->binary, {});
     struct alignas(codegen::scratch_alignment) Line : std::array<std::byte, codegen::scratch_alignment> {};
     std::vector<Line> scratch(divide_up(loaded->scratch_size(), sizeof(Line)));
     loaded->call(nullptr, data, reinterpret_cast<std::byte*>(scratch.data()));
