@@ -1,13 +1,12 @@
 #include "engine/raster/coverage.h"
 
-#include <utility>
+#include <array>
 
 SCORIA_BEGIN_AVX2
 namespace scoria::engine {
 namespace {
 
 using fixed_function::Primitive;
-using fixed_function::Quad;
 
 // Narrows each row of blocks of a wide box to those that the shape may touch.
 class Spans {
@@ -20,7 +19,7 @@ class Spans {
         columns_per_unit_(-1 / to_float(edges.per_x | ((edges.per_x == 0) & 1))) {}
 
   // From the edges' greatest values in the row's first pixel. The first column is that of a block.
-  std::pair<int32_t, int32_t> of_row(Int4 values) const {
+  std::array<int32_t, 2> of_row(Int4 values) const {
     const Float4 crossings = to_float(values + to_lower_row_) * columns_per_unit_;
     const Int4 columns = nearest(clamp(crossings, Float4{} - 2, Float4{} + static_cast<float>(width_ + 2)));
     Int4 first = (columns - 1) & rises_;
@@ -38,9 +37,8 @@ class Spans {
   Float4 columns_per_unit_;
 };
 
-// Which depth and stencil tests a scan has inlined.
-enum class Tests : uint8_t { none, depth_16, depth_32, any };
-
+// It has these depth and stencil tests inlined. What its loops read is copied, since a store to a texel could be to
+// anything else.
 template <uint32_t EdgeCount, uint32_t Samples, Tests Kind>
 class Scan {
  public:
@@ -50,12 +48,21 @@ class Scan {
         left_(edges.left()),
         top_(edges.top()),
         primitive_(primitive),
-        sampling_(sampling) {
+        sampling_(sampling),
+        depth_plane_(sampling.tests.depth_plane()) {
+#pragma GCC unroll 4
+    for (uint32_t edge = 0; edge < EdgeCount; ++edge) {
+      per_x_[edge] = splat(edges.per_x[edge]);
+      per_y_[edge] = splat(edges.per_y[edge]);
+      const Int8 change = lane_columns() * per_x_[edge] + (-lane_rows() & per_y_[edge]);
+      for (uint32_t sample = 0; sample < Samples; ++sample)
+        row_values_[sample][edge] = change + edges.starts[sample][edge];
+    }
     for (uint32_t sample = 0; sample < Samples; ++sample)
       depth_[sample] = DepthPlane(primitive, sample_place(Samples, sample));
   }
 
-  Quad* run(Quad* quads) const {
+  CoveredQuad* run(CoveredQuad* quads) {
     const int32_t width = box_.right - left_;
     if (width <= 4 * block_width) {
       for (int32_t y = top_; y < box_.bottom; y += block_height) quads = scan_row(y, 0, width, quads);
@@ -66,29 +73,32 @@ class Scan {
     const Int4 across = max(edges_.per_x * (width - 1), Int4{}) + max(edges_.per_y * (box_.bottom - top_ - 1), Int4{});
     if (signs(greatest + across) != 0) return quads;
 
+    // All are found first, so that no row waits for its own.
     const Spans spans(edges_, width);
-    for (int32_t y = top_; y < box_.bottom; y += block_height) {
-      const auto [first, end] = spans.of_row(greatest + edges_.per_y * (y - top_));
-      quads = scan_row(y, first, end, quads);
-    }
+    const Int4 per_row = edges_.per_y * block_height;
+    std::array<std::array<int32_t, 2>, tile_height / block_height> rows;
+    auto* row = rows.data();
+    for (int32_t y = top_; y < box_.bottom; y += block_height, greatest += per_row) *row++ = spans.of_row(greatest);
+    row = rows.data();
+    for (int32_t y = top_; y < box_.bottom; y += block_height, ++row) quads = scan_row(y, (*row)[0], (*row)[1], quads);
     return quads;
   }
 
  private:
-  // `first` and `end` count from left_.
-  [[gnu::always_inline]] Quad* scan_row(int32_t y, int32_t first, int32_t end, Quad* quads) const {
+  // The next one. `first` and `end` count from left_.
+  [[gnu::always_inline]] CoveredQuad* scan_row(int32_t y, int32_t first, int32_t end, CoveredQuad* quads) {
     const Int8 rows = lane_rows() + y;
     const Int8 rows_outside = (rows - box_.top) | (box_.bottom - 1 - rows);
     Int8 values[Samples][EdgeCount];
-    Int8 per_block[EdgeCount];
 #pragma GCC unroll 4
     for (uint32_t edge = 0; edge < EdgeCount; ++edge) {
-      per_block[edge] = splat(edges_.per_x[edge]) * block_width;
-      const Int8 change = (lane_columns() + first) * edges_.per_x[edge] + (rows - top_) * edges_.per_y[edge];
-      for (uint32_t sample = 0; sample < Samples; ++sample) values[sample][edge] = change + edges_.starts[sample][edge];
+      for (uint32_t sample = 0; sample < Samples; ++sample) {
+        values[sample][edge] = row_values_[sample][edge] + per_x_[edge] * first;
+        row_values_[sample][edge] += per_y_[edge] * block_height;
+      }
     }
 
-    Int8 columns = lane_columns() + left_ + first;
+    Int8 columns = lane_columns() + (left_ + first);
     for (int32_t x = left_ + first; x < left_ + end; x += block_width, columns += block_width) {
       const Int8 outside_box = rows_outside | (columns - box_.left) | (box_.right - 1 - columns);
       uint64_t left_coverage = 0;
@@ -98,7 +108,7 @@ class Scan {
 #pragma GCC unroll 4
         for (uint32_t edge = 0; edge < EdgeCount; ++edge) {
           outside |= values[sample][edge];
-          values[sample][edge] += per_block[edge];
+          values[sample][edge] += per_x_[edge] * block_width;
         }
         if (Samples > 1 && !(sampling_.mask >> sample & 1)) continue;
         const DepthStencil::Place place = {static_cast<uint32_t>(x), static_cast<uint32_t>(y), sample};
@@ -114,49 +124,56 @@ class Scan {
   }
 
   [[gnu::always_inline]] Int8 test(DepthStencil::Place place, Float8 depth, Int8 covered) const {
-    const DepthStencil& tests = sampling_.tests;
-    switch (Kind) {
-      case Tests::none: return covered;
-      case Tests::depth_16: return tests.test_depth<2>(place, depth, covered);
-      case Tests::depth_32: return tests.test_depth<4>(place, depth, covered);
-      default: return tests.test(place, depth, covered, primitive_.front_facing);
+    if constexpr (Kind == Tests::none) {
+      return covered;
+    } else if constexpr (Kind == Tests::any) {
+      return sampling_.tests.test(place, depth, covered, primitive_.front_facing);
+    } else {
+      return sampling_.tests.test_depth<Kind>(depth_plane_, place, depth, covered);
     }
   }
 
   // Without a branch, which edges and depth would make unpredictable.
-  Quad* append(Quad* quads, uint32_t corner, uint64_t coverage) const {
-    static_assert(offsetof(Quad, y) == 2 && offsetof(Quad, coverage) == 4);
+  static CoveredQuad* append(CoveredQuad* quads, uint32_t corner, uint64_t coverage) {
+    static_assert(offsetof(CoveredQuad, y) == 2 && offsetof(CoveredQuad, coverage) == 4);
     store(quads, corner | coverage << 32);
-    quads->primitive = &primitive_;
     return quads + (coverage != 0);
   }
 
   const Edges& edges_;
-  const Box& box_;
+  const Box box_;
   const int32_t left_;
   const int32_t top_;
   const Primitive& primitive_;
   const Sampling& sampling_;
+  const DepthStencil::Plane depth_plane_;
+  Int8 per_x_[EdgeCount];
+  Int8 per_y_[EdgeCount];
+  Int8 row_values_[Samples][EdgeCount];  // In the first block of the next row.
   DepthPlane depth_[Samples];
 };
 
 template <uint32_t EdgeCount, uint32_t Samples, Tests Kind>
-[[gnu::flatten, gnu::noinline]] Quad* scan(const Edges& edges, const Primitive& primitive, const Sampling& sampling,
-                                           Quad* quads) {
+[[gnu::flatten, gnu::noinline]] CoveredQuad* scan(const Edges& edges, const Primitive& primitive,
+                                                  const Sampling& sampling, CoveredQuad* quads) {
   return Scan<EdgeCount, Samples, Kind>(edges, primitive, sampling).run(quads);
 }
 
 }  // namespace
 
-Quad* cover(const Edges& edges, const Primitive& primitive, const Sampling& sampling, Quad* quads) {
+CoveredQuad* cover(const Edges& edges, const Primitive& primitive, const Sampling& sampling, CoveredQuad* quads) {
   const auto with = [&](auto scanner) { return scanner(edges, primitive, sampling, quads); };
-  const size_t depth_bytes = sampling.tests.plain_depth_bytes();
-  if (sampling.samples > 1) return with(depth_bytes == 4 ? scan<4, 4, Tests::depth_32> : scan<4, 4, Tests::any>);
+  const Tests kind = sampling.tests.kind();
+  if (sampling.samples > 1) {
+    if (kind == Tests::depth_24) return with(scan<4, 4, Tests::depth_24>);
+    return with(kind == Tests::depth_float ? scan<4, 4, Tests::depth_float> : scan<4, 4, Tests::any>);
+  }
   if (!(sampling.mask & 1)) return quads;
   if (!edges.is_triangle) return with(scan<4, 1, Tests::any>);
-  if (depth_bytes == 4) return with(scan<3, 1, Tests::depth_32>);
-  if (depth_bytes == 2) return with(scan<3, 1, Tests::depth_16>);
-  return with(sampling.tests.is_idle() ? scan<3, 1, Tests::none> : scan<3, 1, Tests::any>);
+  if (kind == Tests::depth_float) return with(scan<3, 1, Tests::depth_float>);
+  if (kind == Tests::depth_24) return with(scan<3, 1, Tests::depth_24>);
+  if (kind == Tests::depth_16) return with(scan<3, 1, Tests::depth_16>);
+  return with(kind == Tests::none ? scan<3, 1, Tests::none> : scan<3, 1, Tests::any>);
 }
 
 }  // namespace scoria::engine

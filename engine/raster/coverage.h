@@ -13,12 +13,10 @@ struct Sampling {
   DepthStencil tests;
 };
 
-inline uint16_t covered_samples(const fixed_function::Quad& quad) { return quad.coverage; }
-
 // Writes the quads in which some sample passes, and returns their end. There must be room for one quad more than a tile
 // has.
-fixed_function::Quad* cover(const Edges& edges, const fixed_function::Primitive& primitive, const Sampling& sampling,
-                            fixed_function::Quad* quads);
+CoveredQuad* cover(const Edges& edges, const fixed_function::Primitive& primitive, const Sampling& sampling,
+                   CoveredQuad* quads);
 
 }  // namespace scoria::engine
 SCORIA_END_AVX2

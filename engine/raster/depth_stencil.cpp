@@ -58,18 +58,16 @@ DepthStencil::DepthStencil(const DrawSetup& setup, uint32_t layer)
     faces_[1] = StencilFace(state.front_stencil);
   }
 
-  is_narrow_ = depth.format == VK_FORMAT_D16_UNORM;
   const bool is_float = depth.format == VK_FORMAT_D32_SFLOAT;
-  depth_bits_ = is_narrow_ ? 0xffff : is_float ? -1 : 0xffffff;
-  fixed_point_scale_ = is_float ? 0 : depth_bits_;
+  depth_kind_ = is_float ? Tests::depth_float : depth.format == VK_FORMAT_D16_UNORM ? Tests::depth_16 : Tests::depth_24;
   constexpr float infinity = std::numeric_limits<float>::infinity();
   const VkViewport& viewport = setup.viewport();
-  min_depth_ = state.clamps_depth ? std::min(viewport.minDepth, viewport.maxDepth) : -infinity;
-  max_depth_ = state.clamps_depth ? std::max(viewport.minDepth, viewport.maxDepth) : infinity;
-  if (!is_float || !state.has_any_depth_range) {
-    min_depth_ = to_unit_range(min_depth_);
-    max_depth_ = to_unit_range(max_depth_);
-  }
+  const auto limit = [&](float of_viewport, float otherwise) {
+    const float value = state.clamps_depth ? of_viewport : otherwise;
+    return splat(is_float && state.has_any_depth_range ? value : to_unit_range(value));
+  };
+  min_depth_ = limit(std::min(viewport.minDepth, viewport.maxDepth), -infinity);
+  max_depth_ = limit(std::max(viewport.minDepth, viewport.maxDepth), infinity);
 }
 
 // A draw's own writes only make its comparison harder to pass, unless that is NOT_EQUAL.
@@ -81,13 +79,17 @@ DepthStencil DepthStencil::rehearsal() const {
 }
 
 Int8 DepthStencil::within_bounds(Place place) const {
-  const Int8 stored = depth_bits_ & (is_narrow_ ? load_block<2>(depth_.at<2>(place), depth_.row_pitch)
-                                                : load_block<4>(depth_.at<4>(place), depth_.row_pitch));
+  const Int8 texels = depth_kind_ == Tests::depth_16 ? load_block<2>(depth_.at<2>(place), depth_.row_pitch)
+                                                     : load_block<4>(depth_.at<4>(place), depth_.row_pitch);
   const Float8 low = splat(state_->min_depth_bound);
   const Float8 high = splat(state_->max_depth_bound);
-  if (fixed_point_scale_ == 0) return ((Float8)stored >= low) & ((Float8)stored <= high);
+  if (depth_kind_ == Tests::depth_float) return ((Float8)texels >= low) & ((Float8)texels <= high);
+  const int32_t most = most_of(depth_kind_);
+  const Int8 stored = texels & most;
   // A bound outside [0, 1] stays outside, without overflowing.
-  const auto scaled = [&](Float8 bound) { return to_stored(clamp(bound, splat(-1.0F), splat(2.0F))); };
+  const auto scaled = [&](Float8 bound) {
+    return nearest(clamp(bound, splat(-1.0F), splat(2.0F)) * static_cast<float>(most));
+  };
   return (stored >= scaled(low)) & (stored <= scaled(high));
 }
 

@@ -10,6 +10,9 @@
 SCORIA_BEGIN_AVX2
 namespace scoria::engine {
 
+// No test, the depth test alone on each format, or any.
+enum class Tests : uint8_t { none, depth_16, depth_24, depth_float, any };
+
 class DepthStencil {
  public:
   // Tests that every sample passes, and that write nothing.
@@ -25,6 +28,17 @@ class DepthStencil {
     uint32_t x;
     uint32_t y;
     uint32_t sample;
+  };
+
+  struct Plane {
+    template <size_t Bytes>
+    std::byte* at(Place place) const {
+      return address + size_t{place.sample} * sample_pitch + size_t{place.y} * row_pitch + place.x * Bytes;
+    }
+
+    std::byte* address = nullptr;
+    uint32_t row_pitch = 0;
+    uint32_t sample_pitch = 0;
   };
 
   // Lanes are given and returned by their signs. `reference`, if given, is the shader's stencil value.
@@ -47,50 +61,49 @@ class DepthStencil {
     return passed;
   }
 
-  // The size of a texel if the depth test is all there is to do, and then test_depth() does it quicker. Otherwise 0.
-  size_t plain_depth_bytes() const { return !depth_.address || !is_plain() ? 0 : is_narrow_ ? 2 : 4; }
+  // Tests::any, unless there is less to do. Then test_depth() does it quicker.
+  Tests kind() const { return !is_plain() ? Tests::any : depth_.address ? depth_kind_ : Tests::none; }
 
-  template <size_t Bytes>
-  [[gnu::always_inline]] Int8 test_depth(Place place, Float8 depth, Int8 covered) const {
-    std::byte* texels = depth_.at<Bytes>(place);
-    const size_t pitch = depth_.row_pitch;
-    const Int8 old = load_block<Bytes>(texels, pitch);
-    const Int8 own = to_stored(clamp(depth, splat(min_depth_), splat(max_depth_)));
-    // Integers of 24 bits are in the order of the floats that have their bits.
-    const Int8 passed = covered & (Bytes == 2 ? depth_comparison_(own, old)
-                                              : depth_comparison_((Float8)own, (Float8)(old & depth_bits_)));
-    if (writes_depth_) store_block<Bytes>(texels, pitch, choose(passed, own, old));
-    return passed;
+  const Plane& depth_plane() const { return depth_; }
+
+  // `plane` is depth_plane(). A loop that passes a copy need not load it again after each store.
+  template <Tests Kind>
+  [[gnu::always_inline]] Int8 test_depth(const Plane& plane, Place place, Float8 depth, Int8 covered) const {
+    constexpr size_t bytes = Kind == Tests::depth_16 ? 2 : 4;
+    std::byte* texels = plane.at<bytes>(place);
+    const size_t pitch = plane.row_pitch;
+    const Int8 old = load_block<bytes>(texels, pitch);
+    const Float8 clamped = clamp(depth, min_depth_, max_depth_);
+    Int8 own = (Int8)clamped;
+    if constexpr (Kind == Tests::depth_float) {
+      covered &= depth_comparison_(clamped, (Float8)old);
+    } else {
+      own = nearest(clamped * static_cast<float>(most_of(Kind)));
+      covered &= depth_comparison_(own, Kind == Tests::depth_24 ? old & most_of(Kind) : old);
+    }
+    if (writes_depth_) store_block<bytes>(texels, pitch, choose(covered, own, old));
+    return covered;
   }
 
  private:
-  struct Plane {
-    template <size_t Bytes>
-    std::byte* at(Place place) const {
-      return address + size_t{place.sample} * sample_pitch + size_t{place.y} * row_pitch + place.x * Bytes;
-    }
-
-    std::byte* address = nullptr;
-    uint32_t row_pitch = 0;
-    uint32_t sample_pitch = 0;
-  };
+  static constexpr int32_t most_of(Tests fixed_point) { return fixed_point == Tests::depth_16 ? 0xffff : 0xffffff; }
 
   // A comparison as what it gives for each way in which two values can stand.
   struct Comparison {
     Comparison() = default;
     explicit Comparison(VkCompareOp op)
-        : if_equal(-!!(op & VK_COMPARE_OP_EQUAL)),
+        : if_equal(splat(-!!(op & VK_COMPARE_OP_EQUAL))),
           flip_if_less(-!!(op & VK_COMPARE_OP_LESS) ^ if_equal),
           flip_if_greater(-!!(op & VK_COMPARE_OP_GREATER) ^ if_equal) {}
 
     template <typename Vector>
     Int8 operator()(Vector a, Vector b) const {
-      return splat(if_equal) ^ ((a < b) & flip_if_less) ^ ((a > b) & flip_if_greater);
+      return if_equal ^ ((a < b) & flip_if_less) ^ ((a > b) & flip_if_greater);
     }
 
-    int32_t if_equal = 0;
-    int32_t flip_if_less = 0;
-    int32_t flip_if_greater = 0;
+    Int8 if_equal = {};
+    Int8 flip_if_less = {};
+    Int8 flip_if_greater = {};
   };
 
   // Every operation is the same arithmetic, whose terms each lane looks up by its outcome: not covered, failed, failed
@@ -118,11 +131,9 @@ class DepthStencil {
 
   [[gnu::always_inline]] Int8 test_any_depth(Place place, Float8 depth, Int8 covered) const {
     if (!depth_.address) return covered;
-    return is_narrow_ ? test_depth<2>(place, depth, covered) : test_depth<4>(place, depth, covered);
-  }
-
-  Int8 to_stored(Float8 depth) const {
-    return fixed_point_scale_ == 0 ? (Int8)depth : nearest(depth * fixed_point_scale_);
+    if (depth_kind_ == Tests::depth_16) return test_depth<Tests::depth_16>(depth_, place, depth, covered);
+    if (depth_kind_ == Tests::depth_24) return test_depth<Tests::depth_24>(depth_, place, depth, covered);
+    return test_depth<Tests::depth_float>(depth_, place, depth, covered);
   }
 
   bool is_plain() const { return !stencil_.address && !tests_bounds_; }
@@ -132,13 +143,11 @@ class DepthStencil {
   Plane depth_;  // Each is there only if a test needs it.
   Plane stencil_;
   bool tests_bounds_ = false;
-  bool is_narrow_ = false;
+  Tests depth_kind_ = Tests::none;
   bool writes_depth_ = false;
   Comparison depth_comparison_;
-  int32_t depth_bits_ = 0;
-  float fixed_point_scale_ = 0;
-  float min_depth_ = 0;
-  float max_depth_ = 1;
+  Float8 min_depth_ = {};
+  Float8 max_depth_ = {};
   StencilFace faces_[2];  // The back, then the front.
 };
 

@@ -47,6 +47,9 @@ struct Edges {
   // products exactly. A sample on an edge is inside only if that is a top or a left one.
   Int4 at(Int4 x, Int4 y) const {
     const Int4 bias = ~((per_x > 0) | ((per_x == 0) & (per_y > 0)));
+    constexpr int32_t small = 1 << 15;  // Two products of numbers below it fit 32 bits.
+    if (signs((abs(per_x) | abs(per_y) | abs(x) | abs(y)) >= small) == 0)
+      return (per_x * x + per_y * y + bias) >> subpixel_bits;
     const Double4 exact = fma(to_double(per_x), to_double(x), fma(to_double(per_y), to_double(y), to_double(bias)));
     return floor(clamp(exact * (1.0 / subpixels), splat(-double{edge_limit}), splat(double{edge_limit})));
   }

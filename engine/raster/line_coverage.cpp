@@ -52,7 +52,7 @@ class Styler {
   Styler(const StyledLine& line, LineStipple stipple, double counter, const Sampling& sampling)
       : line_(line), stipple_(stipple), counter_(std::fmod(counter, stipple_period(stipple))), sampling_(sampling) {}
 
-  uint32_t coverage(const Quad& candidate) const {
+  uint32_t coverage(const CoveredQuad& candidate) const {
     uint32_t covered = 0;
     if (line_.mode == LineMode::rectangular) {
       for (uint32_t sample = 0; sample < sampling_.samples; ++sample) {
@@ -75,14 +75,14 @@ class Styler {
 
  private:
   // From the line's start to a place in each pixel, in the direction (x, y).
-  Float4 distances(const Quad& quad, std::array<int, 2> place, double x, double y) const {
+  Float4 distances(const CoveredQuad& quad, std::array<int, 2> place, double x, double y) const {
     const double first =
         (quad.x + place[0] / 16.0 - line_.start[0]) * x + (quad.y + place[1] / 16.0 - line_.start[1]) * y;
     return to_float(Double4{0, x, y, x + y} + first);
   }
 
   // A bit for each lane that the stipple keeps.
-  uint32_t dashes(const Quad& quad, std::array<int, 2> place) const {
+  uint32_t dashes(const CoveredQuad& quad, std::array<int, 2> place) const {
     if (stipple_.is_solid()) return quad_lanes;
     const Float4 along = distances(quad, place, line_.direction[0], line_.direction[1]);
     const Double4 counters = clamp(to_double(along), splat(0.0), splat(line_.length - 1.0 / subpixels)) + counter_;
@@ -91,7 +91,7 @@ class Styler {
   }
 
   // Each pixel is taken as a unit square that is turned to lie along the line.
-  Int4 fades_of(const Quad& quad) const {
+  Int4 fades_of(const CoveredQuad& quad) const {
     const auto overlap = [](Float4 middle, float low, float high) {
       return clamp(middle + 0.5F, Float4{} + low, Float4{} + high) -
              clamp(middle - 0.5F, Float4{} + low, Float4{} + high);
@@ -109,25 +109,24 @@ class Styler {
 };
 
 // Takes the samples that fail out of its coverage. It is tested as one half of its block.
-void test(Quad& quad, const Sampling& sampling) {
+void test(CoveredQuad& quad, const Primitive& primitive, const Sampling& sampling) {
   const uint32_t left = quad.x & -block_width;
   for (uint32_t sample = 0; sample < sampling.samples; ++sample) {
     const uint32_t lanes = quad.coverage >> 4 * sample & quad_lanes;
     if (lanes == 0) continue;
     const Int8 covered = splat(static_cast<int32_t>(lanes << 2 * (quad.x - left)))
                          << Int8{31, 30, 29, 28, 27, 26, 25, 24};
-    const DepthPlane plane(*quad.primitive, sample_place(sampling.samples, sample));
+    const DepthPlane plane(primitive, sample_place(sampling.samples, sample));
     const Float8 depth = plane.at(lane_columns() + static_cast<int32_t>(left), lane_rows() + quad.y);
-    const uint32_t passed =
-        signs(sampling.tests.test({left, quad.y, sample}, depth, covered, quad.primitive->front_facing));
+    const uint32_t passed = signs(sampling.tests.test({left, quad.y, sample}, depth, covered, primitive.front_facing));
     quad.coverage ^= (lanes & ~(passed | passed >> 4)) << 4 * sample;
   }
 }
 
 }  // namespace
 
-Quad* cover_line(const Outline& rectangle, const Bin& bin, const RasterState& state, const Edges& plain,
-                 const Primitive& primitive, const Sampling& sampling, Quad* quads) {
+CoveredQuad* cover_line(const Outline& rectangle, const Bin& bin, const RasterState& state, const Edges& plain,
+                        const Primitive& primitive, const Sampling& sampling, CoveredQuad* quads) {
   const StyledLine line(rectangle, state);
   const bool is_sampled = line.mode == LineMode::rectangular;
   const Edges edges = is_sampled                      ? plain
@@ -140,11 +139,11 @@ Quad* cover_line(const Outline& rectangle, const Bin& bin, const RasterState& st
   const Sampling untested = is_sampled ? Sampling{sampling.samples, sampling.mask} : Sampling();
   const double counter = rectangle.stipple_start + (rectangle.continues_stipple ? bin.stipple_start : 0);
   const Styler styler(line, state.stipple, counter, sampling);
-  Quad* kept = quads;
-  for (Quad quad : std::span(quads, cover(edges, primitive, untested, quads))) {
+  CoveredQuad* kept = quads;
+  for (CoveredQuad quad : std::span(quads, cover(edges, primitive, untested, quads))) {
     quad.coverage = styler.coverage(quad);
-    if (!sampling.tests.is_idle()) test(quad, sampling);
-    if (covered_samples(quad) != 0) *kept++ = quad;
+    if (!sampling.tests.is_idle()) test(quad, primitive, sampling);
+    if (quad.samples() != 0) *kept++ = quad;
   }
   return kept;
 }

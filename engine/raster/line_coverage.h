@@ -8,9 +8,8 @@ SCORIA_BEGIN_AVX2
 namespace scoria::engine {
 
 // As cover() does. `plain` is the edges of the line's rectangle, and its box is the part of the line's bounds to draw.
-fixed_function::Quad* cover_line(const Outline& rectangle, const Bin& bin, const RasterState& state, const Edges& plain,
-                                 const fixed_function::Primitive& primitive, const Sampling& sampling,
-                                 fixed_function::Quad* quads);
+CoveredQuad* cover_line(const Outline& rectangle, const Bin& bin, const RasterState& state, const Edges& plain,
+                        const fixed_function::Primitive& primitive, const Sampling& sampling, CoveredQuad* quads);
 
 }  // namespace scoria::engine
 SCORIA_END_AVX2

@@ -38,18 +38,18 @@ inline Double4 plane_values(const Corner& corner) {
   return {Int4{x, b.position.x, c.position.x, x}, Int4{y, b.position.y, c.position.y, y}, true, area > 0};
 }
 
-// All that coverage needs.
-[[gnu::always_inline]] inline Shape set_up(const BinnedPrimitive& binned, const Bin& bin, const Box& tile,
-                                           fixed_function::Primitive& primitive) {
+// All that coverage needs. `pixels` is the part of its bounds that is in the tile.
+[[gnu::always_inline]] inline void set_up(const BinnedPrimitive& binned, const Bin& bin, const Box& tile,
+                                          const Box& pixels, fixed_function::Primitive& primitive, Edges& edges) {
+  const DrawSetup& setup = bin.draws[binned.source];
   if (binned.outline == BinnedPrimitive::no_outline) {
-    const DrawSetup& setup = bin.draws[binned.source];
     const auto& a = reinterpret_cast<const WindowPosition&>(*binned.vertices[0]);
     const auto& b = reinterpret_cast<const WindowPosition&>(*binned.vertices[1]);
     const auto& c = reinterpret_cast<const WindowPosition&>(*binned.vertices[2]);
     const float offset = setup.has_depth_bias ? setup.depth_offset(a, b, c) : 0;
     const Shape shape = set_up_planes({a, {0, 0}}, {b, {1, 0}}, {c, {0, 1}}, offset, tile, primitive);
     primitive.front_facing = setup.is_front(shape.is_clockwise ? 1 : -1);
-    return shape;
+    return edges.set_up(shape, pixels, setup.state().samples);
   }
   const Outline& outline = bin.outlines[binned.outline];
   const auto& corners = outline.corners;
@@ -60,7 +60,7 @@ inline Double4 plane_values(const Corner& corner) {
     shape.y[3] = corners[3].position.y;
     shape.is_triangle = false;
   }
-  return shape;
+  edges.set_up(shape, pixels, setup.state().samples);
 }
 
 // The rest, which only shading needs. Returns the end of its rows.

@@ -15,8 +15,6 @@
 
 namespace scoria::engine {
 
-inline constexpr uint32_t tile_quads = tile_width * tile_height / 4;
-
 class QuadList {
  public:
   using Quad = fixed_function::Quad;
@@ -26,19 +24,19 @@ class QuadList {
   bool is_empty() const { return steps_.end == 0; }
 
   // Those of one primitive, which are all at different places.
-  void add(std::span<const Quad> quads) {
-    const Quad* quad = quads.data();
-    const Quad* end = quad + quads.size();
+  [[gnu::always_inline]] void add(std::span<const CoveredQuad> quads, const fixed_function::Primitive& primitive) {
+    const CoveredQuad* quad = quads.data();
+    const CoveredQuad* end = quad + quads.size();
     Steps steps = steps_;  // A copy stays in registers.
     if (quads.size() >= 4 * step_quads) {
-      while (quad != end && steps.open != steps.end) add(*quad++, steps);
+      while (quad != end && steps.open != steps.end) add(*quad++, primitive, steps);
       const uint32_t whole_steps = (end - quad) / step_quads;
-      std::copy_n(quad, whole_steps * step_quads, &quads_[steps.end * step_quads]);
-      quad += whole_steps * step_quads;
+      for (Quad& place : std::span(&quads_[steps.end * step_quads], whole_steps * step_quads))
+        put(*quad++, primitive, place);
       steps.open += whole_steps;
       steps.end += whole_steps;
     }
-    while (quad != end) add(*quad++, steps);
+    while (quad != end) add(*quad++, primitive, steps);
     steps_ = steps;
   }
 
@@ -70,14 +68,17 @@ class QuadList {
     uint32_t end = 0;
   };
 
-  void add(const Quad& quad, Steps& steps) {
-    int32_t& first_free = first_free_step_[quad.y % tile_height / 2 * (tile_width / 2) + quad.x % tile_width / 2];
+  static void put(const CoveredQuad& quad, const fixed_function::Primitive& primitive, Quad& place) {
+    static_assert(sizeof quad == offsetof(Quad, primitive));
+    std::memcpy(&place, &quad, sizeof quad);
+    place.primitive = &primitive;
+  }
+
+  [[gnu::always_inline]] void add(const CoveredQuad& quad, const fixed_function::Primitive& primitive, Steps& steps) {
+    int32_t& first_free = first_free_step_[quad.place_in_tile()];
     const uint32_t step = std::max<int32_t>(steps.open, first_free - steps_taken_);
     const uint32_t fill = fill_[step];
-    // In the parts in which it has just been written.
-    Quad& place = quads_[step * step_quads + fill];
-    std::memcpy(&place, &quad, offsetof(Quad, primitive));
-    place.primitive = quad.primitive;
+    put(quad, primitive, quads_[step * step_quads + fill]);
     fill_[step] = (fill + 1) % step_quads;
     steps.open += (fill + 1) / step_quads;
     steps.end = std::max(steps.end, step + 1);

@@ -48,6 +48,7 @@ inline Int8 look_up(const Int4& table, Int8 indices) {
 }
 inline Int8 times_sign(Int8 x, Int8 sign) { return (Int8)_mm256_sign_epi32((__m256i)x, (__m256i)sign); }
 
+inline Int4 abs(Int4 x) { return (Int4)_mm_abs_epi32((__m128i)x); }
 inline Int4 min(Int4 a, Int4 b) { return (Int4)_mm_min_epi32((__m128i)a, (__m128i)b); }
 inline Int4 max(Int4 a, Int4 b) { return (Int4)_mm_max_epi32((__m128i)a, (__m128i)b); }
 inline Int8 min(Int8 a, Int8 b) { return (Int8)_mm256_min_epi32((__m256i)a, (__m256i)b); }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "engine/raster/line_coverage.h"
+#include "engine/raster/opaque_queue.h"
 #include "engine/raster/primitive_setup.h"
 #include "engine/raster/quad_list.h"
 #include "engine/transfer/clear.h"
@@ -31,7 +32,7 @@ struct TileRenderer::Buffers {
 
   std::array<SetUp, 64> set_up;
   QuadList list;
-  std::array<Quad, tile_quads + 1> covered;
+  OpaqueQueue opaque;
   alignas(64) std::array<Row, primitive_rows + largest_primitive> primitives;
 };
 
@@ -50,7 +51,10 @@ class TileRenderer::Tile {
         box_{x * tile_width, y * tile_height, (x + 1) * tile_width, (y + 1) * tile_height},
         buffers_(buffers),
         worker_(worker),
-        free_rows_(buffers.primitives.data()) {}
+        free_rows_(buffers.primitives.data()) {
+    for (size_t i = 0; i < call_.targets.size(); ++i)
+      colors_ |= uint32_t{job.target.attachments[i].address != nullptr} << i;
+  }
 
   // Setting up is one long chain of latencies, and covering is full of branches that cannot be predicted. So many are
   // set up before any is covered, and then their chains overlap.
@@ -59,8 +63,7 @@ class TileRenderer::Tile {
     for (uint64_t bits = chosen; bits != 0; bits &= bits - 1, ++next) {
       const BinnedPrimitive& binned = primitives[std::countr_zero(bits)];
       if (!binned.vertices[0]) continue;
-      const Shape shape = set_up(binned, bin, box_, next->primitive);
-      next->edges.set_up(shape, cut_to_tile(binned), bin.draws[binned.source].state().samples);
+      set_up(binned, bin, box_, cut_to_tile(binned), next->primitive, next->edges);
     }
     next = buffers_.set_up.data();
     for (uint64_t bits = chosen; bits != 0; bits &= bits - 1, ++next) {
@@ -75,11 +78,11 @@ class TileRenderer::Tile {
 
   // Which jobs share a round depends on the threads, so a shader that can tell has no step with quads of two jobs.
   void end_job() {
-    if (draw_ && draw_->code->interface.sees_subgroup) shade();
+    if (shaded_ && shaded_->code->interface.sees_subgroup) shade();
   }
 
   void finish() {
-    shade();
+    shade_all();
     job_.tallies[Tally::samples_passed] += passed_;
   }
 
@@ -92,58 +95,101 @@ class TileRenderer::Tile {
 
   [[gnu::always_inline]] void draw(const BinnedPrimitive& binned, const Bin& bin, const SetUp& ready) {
     const DrawSetup& setup = bin.draws[binned.source];
-    const fixed_function::StageInterface& interface = setup.interface();
-    const uint32_t own_layer =
-        interface.extras_row == 0 ? 0 : std::bit_cast<uint32_t>(binned.vertices[0][interface.extras_row][1]);
-    const uint32_t layer = job_.target.view_mask != 0 ? setup.view : own_layer;
-    if (setup.draw != draw_ || layer != layer_ || setup.viewport_index != viewport_) {
+    const uint32_t layer = job_.target.view_mask != 0 ? setup.view : own_layer(binned, setup);
+    if (setup.draw != tested_ || layer != layer_ || setup.viewport_index != viewport_) {
       if (job_.target.view_mask == 0 && layer >= job_.target.layers) return;
-      bind(setup, layer);
+      bind_tests(setup, layer);
     }
 
-    Primitive& primitive = *new (free_rows_) Primitive(ready.primitive);
-    Quad* first = buffers_.covered.data();
+    OpaqueQueue& opaque = buffers_.opaque;
+    CoveredQuad* first = opaque.free_quads();
     const bool is_styled = binned.outline != BinnedPrimitive::no_outline && bin.outlines[binned.outline].is_styled_line;
-    const std::span<const Quad> quads(first, is_styled ? cover_line(bin.outlines[binned.outline], bin, setup.state(),
-                                                                    ready.edges, primitive, early_, first)
-                                                       : cover(ready.edges, primitive, early_, first));
+    CoveredQuad* end = is_styled ? cover_line(bin.outlines[binned.outline], bin, setup.state(), ready.edges,
+                                              ready.primitive, early_, first)
+                                 : cover(ready.edges, ready.primitive, early_, first);
     if (counts_early_) {
-      for (const Quad& quad : quads) passed_ += std::popcount(covered_samples(quad));
+      for (const CoveredQuad& quad : std::span(first, end)) passed_ += std::popcount(quad.samples());
     }
-    if (quads.empty() || !draw_->code->fragment) return;
+    if (first == end || !tested_->code->fragment) return;
+    if (!may_wait_) return list_quads({first, end}, ready.primitive, binned, setup);
+    opaque.add(ready.primitive, binned, setup, end);
+    if (opaque.is_full()) shade_opaque();
+  }
 
-    primitive.layer = own_layer;
-    primitive.viewport = viewport_;
-    free_rows_ = set_up_varyings(binned, interface, primitive);
-    buffers_.list.add(quads);
+  static uint32_t own_layer(const BinnedPrimitive& binned, const DrawSetup& setup) {
+    const uint32_t row = setup.interface().extras_row;
+    return row == 0 ? 0 : std::bit_cast<uint32_t>(binned.vertices[0][row][1]);
+  }
+
+  [[gnu::always_inline]] void list_quads(std::span<const CoveredQuad> quads, const Primitive& planes,
+                                         const BinnedPrimitive& binned, const DrawSetup& setup) {
+    Primitive& primitive = *new (free_rows_) Primitive(planes);
+    primitive.layer = own_layer(binned, setup);
+    primitive.viewport = setup.viewport_index;
+    free_rows_ = set_up_varyings(binned, setup.interface(), primitive);
+    buffers_.list.add(quads, primitive);
     if (buffers_.list.is_full() || free_rows_ > &buffers_.primitives[Buffers::primitive_rows]) shade();
   }
 
-  void clear(const BinnedClear& clear, const Box& box) {
+  void shade_opaque() {
+    if (buffers_.opaque.is_empty()) return;
+    for (const OpaqueQueue::Entry& entry : buffers_.opaque.take()) {
+      if (entry.first == entry.end) continue;
+      if (entry.setup->draw != shaded_) bind_shader(*entry.setup);
+      list_quads({entry.first, entry.end}, entry.primitive, *entry.binned, *entry.setup);
+    }
+  }
+
+  void shade_all() {
+    shade_opaque();
     shade();
+  }
+
+  void clear(const BinnedClear& clear, const Box& box) {
+    shade_all();
     const VkRect2D area = {{box.left, box.top}, {box.width(), box.height()}};
     fill_surface(clear.surface.window(area, 0, clear.surface.layers), clear.texel);
   }
 
-  void bind(const DrawSetup& setup, uint32_t layer) {
-    shade();
-    const Draw* before = std::exchange(draw_, setup.draw);
+  // Whether its quads leave nothing of what they cover, and have no other effect. Counted ones must all be shaded.
+  bool is_opaque(const DrawSetup& setup) const {
+    const uint32_t replaced = setup.interface().replaced_colors & setup.state().written_colors;
+    return replaced != 0 && (colors_ & ~replaced) == 0 && !job_.tallies.wants(Tally::fragment_invocations);
+  }
+
+  void bind_tests(const DrawSetup& setup, uint32_t layer) {
+    const bool may_wait = !setup.draw->code->fragment || is_opaque(setup);
+    if (!may_wait || !may_wait_ || layer != layer_) shade_all();
+    may_wait_ = may_wait;
+    const Draw* before = std::exchange(tested_, setup.draw);
     const bool same_layer = std::exchange(layer_, layer) == layer;
     const bool same_viewport = std::exchange(viewport_, setup.viewport_index) == setup.viewport_index;
-    if (before && same_layer && same_viewport && before->state == draw_->state && before->code == draw_->code) return;
+    if (!same_layer) shaded_ = nullptr;
+    if (!may_wait) bind_shader(setup);
+    if (before && same_layer && same_viewport && before->state == tested_->state && before->code == tested_->code)
+      return;
 
     const RasterState& state = setup.state();
-    const bool tests_late = draw_->code->fragment && setup.interface().tests_late;
+    const bool tests_late = tested_->code->fragment && setup.interface().tests_late;
     late_ = DepthStencil(setup, layer);
     early_ = {state.samples, state.sample_mask, late_};
     if (tests_late) early_.tests = setup.interface().may_reject_early ? late_.rehearsal() : DepthStencil();
     const bool counts_samples = job_.tallies.wants(Tally::samples_passed);
     counts_early_ = counts_samples && !tests_late;
+    call_.late_tests = !late_.is_idle() || counts_samples ? run_late_tests : nullptr;
+    call_.tests = this;
+  }
 
+  void bind_shader(const DrawSetup& setup) {
+    shade();
+    const Draw* before = std::exchange(shaded_, setup.draw);
+    if (before && before->state == shaded_->state) return;
+
+    const RasterState& state = setup.state();
     for (size_t i = 0; i < call_.targets.size(); ++i) {
       const fixed_function::Surface& surface = job_.target.attachments[i];
       const bool is_written = surface.address && (state.written_colors >> i & 1) != 0;
-      std::byte* address = is_written ? surface.address + size_t{layer} * surface.layer_pitch : nullptr;
+      std::byte* address = is_written ? surface.address + size_t{layer_} * surface.layer_pitch : nullptr;
       call_.targets[i] = {address, surface.row_pitch, surface.sample_pitch};
     }
     call_.blend_constants = {state.blend_constants};
@@ -153,8 +199,6 @@ class TileRenderer::Tile {
     constexpr float infinity = std::numeric_limits<float>::infinity();
     const bool is_in_unit_range = state.clips_depth && !state.has_any_depth_range;
     call_.depth_limits = {is_in_unit_range ? 0 : -infinity, is_in_unit_range ? 1 : infinity};
-    call_.late_tests = !late_.is_idle() || counts_samples ? run_late_tests : nullptr;
-    call_.tests = this;
   }
 
   void shade() {
@@ -163,16 +207,16 @@ class TileRenderer::Tile {
     if (job_.tallies.wants(Tally::fragment_invocations)) count_invocations(quads);
     call_.quads = quads.data();
     call_.quads_end = quads.data() + quads.size();
-    const codegen::Executable& function = *draw_->code->fragment;
-    function.call(draw_->resources, &call_, worker_.scratch(function.scratch_size()));
+    const codegen::Executable& function = *shaded_->code->fragment;
+    function.call(shaded_->resources, &call_, worker_.scratch(function.scratch_size()));
     free_rows_ = buffers_.primitives.data();
   }
 
   // Helper invocations are not counted.
   void count_invocations(std::span<const Quad> quads) const {
-    const bool per_sample = draw_->code->interface.runs_per_sample != 0;
+    const bool per_sample = shaded_->code->interface.runs_per_sample != 0;
     for (const Quad& quad : quads) {
-      const uint32_t samples = covered_samples(quad);
+      const uint32_t samples = static_cast<uint16_t>(quad.coverage);
       const uint32_t halves = samples | samples >> 8;
       job_.tallies[Tally::fragment_invocations] += std::popcount(per_sample ? samples : (halves | halves >> 4) & 0xf);
     }
@@ -243,13 +287,19 @@ class TileRenderer::Tile {
   Row* free_rows_;
   uint64_t passed_ = 0;
 
-  // What the quads in the list belong to.
-  const Draw* draw_ = nullptr;
-  uint32_t layer_ = 0;
+  uint32_t colors_ = 0;  // A bit for each colour attachment.
+  uint32_t layer_ = 0;   // Of all the quads that are not yet shaded.
+
+  // What is being covered and tested.
+  const Draw* tested_ = nullptr;
+  bool may_wait_ = false;  // Whether its quads go to the opaque queue, if it has any to shade.
   uint32_t viewport_ = 0;
   Sampling early_;
   DepthStencil late_;
   bool counts_early_ = false;
+
+  // What the quads in the list belong to.
+  const Draw* shaded_ = nullptr;
   FragmentCall call_;
 };
 

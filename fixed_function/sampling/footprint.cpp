@@ -22,7 +22,12 @@ Float unnormalize(const Texture& t, const Point& point, Float coordinate, Int si
   const double rounding = t.is(ImageAction::gather) ? whole_weight >> 9 : 0.5;
   const Float shift = select(point.is_linear, t.g.real(rounding - 0.5 * whole_weight), t.g.real(0));
   return t.key.sampler.unnormalized ? fma(coordinate, whole_weight, shift)
-                                    : fma(coordinate * whole_weight, to_float(size), shift);
+                                    : fma(coordinate, to_float(size) * whole_weight, shift);
+}
+
+// Truncating would put a linear filter one weight off before the centre of texel 0.
+Int round_down(const Texture& t, Float position) {
+  return truncate(has_linear_filter(t.key.sampler) ? floor(position) : position);
 }
 
 Int weight_at(const Point& point, Int position) {
@@ -94,7 +99,7 @@ Footprint cube_footprint(const Texture& t, const Point& point, const Level& leve
   const Int last = level.width - 1;
   std::array<Span, 2> spans;
   for (size_t axis = 0; axis < spans.size(); ++axis) {
-    const Int position = truncate(unnormalize(t, point, point.coordinates[axis], level.width));
+    const Int position = round_down(t, unnormalize(t, point, point.coordinates[axis], level.width));
     const Int index = signed_shift_right(position, weight_bits);
     // A nearest filter stays on its face.
     const Int first = signed_min(signed_max(index, select(point.is_linear, g.integer(~0U), g.integer(0))), last);
@@ -156,7 +161,9 @@ Span find_span(const Texture& t, const Point& point, unsigned axis, Int size) {
   // Past the edge of any image, with room for an offset.
   constexpr double far_away = 1 << 30;
   const Float exact = unnormalize(t, point, reduce_range(mode, coordinate), size);
-  Int position = truncate(repeats(mode) ? exact : clamp(exact, -far_away, far_away));
+  const Float bounded = repeats(mode) ? exact : clamp(exact, -far_away, far_away);
+  Int position =
+      mode == AddressMode::clamp_to_edge && !has_offset && !is_gather ? truncate(bounded) : round_down(t, bounded);
   if (has_offset) position = position + (point.offset[axis] << weight_bits);
   // Bytes that weigh nothing may be any, so a pair of them need not stop at the end of its row.
   if (mode == AddressMode::clamp_to_edge && !is_gather)

@@ -51,6 +51,10 @@ struct StageInterface {
   // Their words lie before varying_row.
   std::array<CapturedBuffer, ir::max_capture_buffers> captures = {};
 
+  // A bit for each colour attachment whose texels the fragment function replaces, at every sample that it is given. It
+  // is 0 if shading has any other effect, or depends on other quads.
+  uint32_t replaced_colors = 0;
+
   bool operator==(const StageInterface&) const = default;
 };
 

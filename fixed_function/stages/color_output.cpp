@@ -40,12 +40,12 @@ class ColorWriter {
   }
 
   bool writes() const { return writes_; }
+  bool keeps_some() const { return blends_ || logic_op_ != VK_LOGIC_OP_COPY || kept_bits_ != decltype(kept_bits_){}; }
   uint32_t texel_bytes() const { return format_.bytes; }
 
   void write(std::span<const Int> rows, Bool covered) {
     const Groups texels = {rows, 0, format_.bytes};
-    const bool reads_anyway = blends_ || logic_op_ != VK_LOGIC_OP_COPY || kept_bits_ != decltype(kept_bits_){};
-    if (reads_anyway) {
+    if (keeps_some()) {
       const TexelWords old = load(texels);
       return store(texels, merge(covered, combine(old), old));
     }
@@ -128,10 +128,10 @@ class ColorWriter {
 
 }  // namespace
 
-void write_color(Generator& g, const QuadStep& step, const FragmentState& state, const ColorState& attachment,
+bool write_color(Generator& g, const QuadStep& step, const FragmentState& state, const ColorState& attachment,
                  const ShadedColor& color) {
   ColorWriter writer(g, state, attachment, color);
-  if (!writer.writes()) return;
+  if (!writer.writes()) return false;
   const size_t target = offsetof(FragmentCall, targets) + attachment.attachment * sizeof(ColorTarget);
   const Int address = g.read_pointer(g.call_data(), target + offsetof(ColorTarget, address));
   const auto write_sample = [&](Int sample) {
@@ -144,6 +144,7 @@ void write_color(Generator& g, const QuadStep& step, const FragmentState& state,
     if (color.sample.value) return write_sample(color.sample);
     state.samples == 1 ? write_sample(g.integer(0)) : g.repeat(g.integer(0), g.integer(state.samples), 1, write_sample);
   });
+  return !writer.keeps_some();
 }
 
 }  // namespace scoria::fixed_function

@@ -14,7 +14,8 @@ struct ShadedColor {
   Int sample;  // The one that was shaded. It has a null value if whole pixels were.
 };
 
-void write_color(Generator& g, const QuadStep& step, const FragmentState& state, const ColorState& attachment,
+// Returns whether nothing is left of what a covered texel held.
+bool write_color(Generator& g, const QuadStep& step, const FragmentState& state, const ColorState& attachment,
                  const ShadedColor& color);
 
 }  // namespace scoria::fixed_function

@@ -37,6 +37,10 @@ struct Effects {
     });
   }
 
+  bool drops_samples(const FragmentState& state) const {
+    return demotes || writes_mask || state.alpha_to_coverage != 0;
+  }
+
   bool demotes = false;
   bool writes_memory = false;
   bool writes_depth = false;
@@ -158,6 +162,10 @@ class FragmentStage {
     const Int first = pointer(offsetof(FragmentCall, quads));
     const Int end = pointer(offsetof(FragmentCall, quads_end));
     g_.repeat(first, end, g_.lanes() / 4 * sizeof(Quad), [&](Int quad) { take_step(QuadStep(g_, quad)); });
+    const bool only_writes_colors = !tests_late_ && !effects_.writes_memory && !effects_.drops_samples(state_);
+    if (only_writes_colors && !shader_.info.reads_attachments && interface.sees_subgroup == 0) {
+      interface.replaced_colors = replaced_colors_;
+    }
     if (!effects_.demotes) return;
     ir::Impl& impl = get_entrypoint(shader_);
     variables_to_ssa(shader_, impl);
@@ -192,7 +200,10 @@ class FragmentStage {
       if (i == 0 && state_.smooth_lines != 0 && color[alpha].value) {
         color[alpha] = (color[alpha].as<Float>() * step.line_coverage()).as<Int>();
       }
-      write_color(g_, step, state_, state_.colors[i], {color, body_.output(Slot::dual_source), coverage, sample});
+      const ColorState& attachment = state_.colors[i];
+      if (write_color(g_, step, state_, attachment, {color, body_.output(Slot::dual_source), coverage, sample})) {
+        replaced_colors_ |= 1U << attachment.attachment;
+      }
     }
     b.exit(whole_run);
     b.end(whole_run);
@@ -229,6 +240,7 @@ class FragmentStage {
   Effects effects_;
   bool tests_late_ = false;
   bool runs_per_sample_ = false;
+  uint32_t replaced_colors_ = 0;
 };
 
 }  // namespace
@@ -237,9 +249,8 @@ void plan_tests(const ir::Shader& shader, const FragmentState& state, StageInter
   const Effects effects(get_entrypoint(shader).body);
   // The sample mask that a shader reads is the coverage before the tests.
   const bool sees_failed_samples = effects.writes_memory || (effects.reads_mask && state.samples > 1);
-  const bool drops_samples = effects.demotes || effects.writes_mask || state.alpha_to_coverage != 0;
   // An input attachment may be the depth or stencil that the tests are about to change.
-  const bool precedes_writes = drops_samples || shader.info.reads_attachments;
+  const bool precedes_writes = effects.drops_samples(state) || shader.info.reads_attachments;
   const bool gives_values = effects.writes_depth || effects.writes_stencil;
   interface.tests_late = !shader.info.early_fragment_tests && (precedes_writes || gives_values || sees_failed_samples);
   interface.may_reject_early = interface.tests_late != 0 && !effects.writes_depth && !sees_failed_samples;

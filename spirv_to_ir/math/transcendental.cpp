@@ -1,5 +1,11 @@
 #include "spirv_to_ir/math/transcendental.h"
 
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <ranges>
+
 #include "spirv_to_ir/math/float_bits.h"
 
 namespace scoria::spirv {
@@ -36,7 +42,44 @@ Real unless_small(Real x, const std::array<double, 2>& series, Real formula) {
   return select(abs(x) < 0.0625, odd_series(x, series), formula);
 }
 
+template <typename Number, typename Multiply>
+Number by_squaring(Number x, uint32_t exponent, Multiply multiply) {
+  Number power = x;
+  for (int bit = static_cast<int>(std::bit_width(exponent)) - 2; bit >= 0; --bit) {
+    power = multiply(power, power);
+    if (exponent >> bit & 1) power = multiply(power, x);
+  }
+  return power;
+}
+
+// The least float whose power is not a denormal. The host's own roots may differ between machines.
+float least_base(uint32_t exponent) {
+  const auto underflows = [&](uint32_t bits) {
+    return by_squaring<double>(std::bit_cast<float>(bits), exponent, std::multiplies()) <
+           std::numeric_limits<float>::min();
+  };
+  return std::bit_cast<float>(
+      *std::ranges::partition_point(std::views::iota(0U, std::bit_cast<uint32_t>(1.0F)), underflows));
+}
+
+// Each unit of the exponent loses half a unit in the last place, which is less than log2 would. Like exp2, a high
+// power gives 0 for a denormal: some processors are slow to multiply those.
+Real whole_power(Real x, uint32_t exponent) {
+  const ir::Value base = exponent > 2 ? select(abs(x) < least_base(exponent), 0.0, x) : x;
+  return x.like(by_squaring(base, exponent, [&](ir::Value a, ir::Value b) -> ir::Value { return x.like(a) * b; }));
+}
+
 }  // namespace
+
+Real pow(Real x, Real y) {
+  constexpr float most_by_squaring = 256;
+  if (y.value->is_constant()) {
+    const auto exponent = std::bit_cast<float>(static_cast<uint32_t>(y.value->literal()));
+    if (exponent >= 1 && exponent <= most_by_squaring && exponent == std::floor(exponent))
+      return whole_power(x, exponent);
+  }
+  return exp2(y * log2(x));
+}
 
 Real atan(Real x) { return with_sign_of(quadrant_angle(abs(x), x.like(1.0)), x); }
 

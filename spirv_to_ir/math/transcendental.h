@@ -16,8 +16,8 @@ inline Real exp2(Real x) { return x.apply(ir::Op::fexp2); }
 inline Real log2(Real x) { return x.apply(ir::Op::flog2); }
 inline Real exp(Real x) { return exp2(x * std::numbers::log2e); }
 inline Real log(Real x) { return log2(x) * std::numbers::ln2; }
-inline Real pow(Real x, Real y) { return exp2(y * log2(x)); }
 
+Real pow(Real x, Real y);
 Real asin(Real x);
 Real acos(Real x);
 Real atan(Real x);

@@ -244,6 +244,18 @@ TEST_CASE("filtering a white texture gives exactly 1, however many texels it mix
   }
 }
 
+TEST_CASE("at either edge of a repeating texture, the first and the last texel weigh the same") {
+  Unit unit;
+  TestImage image(VK_FORMAT_R32_SFLOAT, {2, 1, 1}, 1, false);
+  const std::array texels = {-1e5F, 1e5F};
+  std::memcpy(image.at(0, 0, 0, 0), texels.data(), sizeof texels);
+  const engine::TextureSampler sampler(trilinear, every_level);
+  Call call(ImageOperation{.action = ImageAction::sample_level}, 8);
+  for (uint32_t lane = 0; lane < 5; ++lane) call.set(lane, {.at = {lane / 2.0 - 1, 0.5}});
+  call.run(unit.view(image), &sampler);
+  for (uint32_t lane = 0; lane < 5; ++lane) CHECK(call.result(0, lane) == 0);
+}
+
 TEST_CASE("each sRGB byte is filtered as its linear value") {
   Unit unit;
   TestImage image(VK_FORMAT_R8_SRGB, {256, 1, 1}, 1, false);

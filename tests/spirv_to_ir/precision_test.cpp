@@ -44,6 +44,8 @@ constexpr Function functions[] = {
     {"log(x)", [](double x, double) { return std::log(x); }, 0.01, 1000, 3, 0, 0x1p-21},
     {"log2(x)", [](double x, double) { return std::log2(x); }, 0.01, 1000, 3, 0, 0x1p-21},
     {"pow(x, y)", [](double x, double y) { return std::pow(x, y); }, 0.25, 4, 24},
+    {"pow(T2(x), T2(1, 5)).y", [](double x, double) { return std::pow(x, 5); }, 0, 8, 4},
+    {"pow(T2(x), T2(37)).x", [](double x, double) { return std::pow(x, 37); }, 0.095, 1.25, 36},
     {"inversesqrt(x)", [](double x, double) { return 1 / std::sqrt(x); }, 0.01, 1000, 2},
     {"normalize(T2(x, y)).x", [](double x, double y) { return x / std::hypot(x, y); }, 0.5, 8, 5},
 };
