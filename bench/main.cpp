@@ -31,10 +31,10 @@ struct Arguments {
 void declare_options(CLI::App& app, Arguments& arguments) {
   SuiteOptions& suite = arguments.suite;
   std::vector<std::string> known_names = default_names();
-  for (const Workload& workload : generated_workloads()) known_names.push_back(workload.name);
+  for (const std::string& name : other_names()) known_names.push_back(name);
   const CLI::Range count(1, 1'000'000);
 
-  CLI::Option* names = app.add_option("names", suite.names, "What to measure; by default, all but generated_*")
+  CLI::Option* names = app.add_option("names", suite.names, "What to measure; by default, those before growth")
                            ->check(CLI::IsMember(known_names));
   app.add_option("--scoria", suite.scoria.manifest, "Scoria's manifest")->check(CLI::ExistingFile);
   app.add_option("--lavapipe", arguments.peers[0].manifest, "lavapipe's manifest")->check(CLI::ExistingFile);
@@ -107,6 +107,7 @@ void restart_with_library(const std::string& library, char** argv) {
 
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Measures Scoria against other Vulkan drivers, and checks that their results agree.", "bench");
+  app.footer("For real programs, see scripts/bench --programs --help.");
   Arguments arguments;
   declare_options(app, arguments);
   try {

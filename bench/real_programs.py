@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -22,10 +21,9 @@ def first_frame(session: Session) -> Figures:
     samples = []
     for _ in range(11):
         start = time.perf_counter()
-        with session.start(["vkcube", "--c", "1"]) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-            samples.append((time.perf_counter() - start, usage.ru_maxrss))
-        expect(status == 0, "vkcube failed")
+        with session.start(["/usr/bin/time", "--format", "peak %M", "vkcube", "--c", "1"]) as process:
+            expect(process.wait() == 0, "vkcube failed")  # With a timeout, Python would poll.
+            samples.append((time.perf_counter() - start, float(session.find(r"peak (\d+)", session.output()))))
     session.confirm_device(session.output())
     seconds, kibibytes = (statistics.median(column) for column in zip(*samples))
     return {"first_frame_ms": 1000 * seconds, "first_frame_mib": kibibytes / 1024}

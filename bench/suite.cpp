@@ -15,6 +15,8 @@ namespace {
 
 constexpr const char* thread_scaling = "threads";
 constexpr const char* length_scaling = "length";
+constexpr const char* growth_scaling = "growth";
+constexpr const char* soak_scaling = "soak";
 
 struct Trial {
   const WorkerJob& job;
@@ -67,7 +69,7 @@ void save_picture(const Scene& scene, const Driver& driver, std::span<const uint
   if (options.picture_folder.empty()) return;
   const std::filesystem::path folder = options.picture_folder;
   std::filesystem::create_directories(folder);
-  write_png((folder / fmt::format("{}-{}.png", scene.name, driver.name)).c_str(), frame_width, pixels);
+  write_png((folder / fmt::format("{}-{}.png", scene.name, driver.name)).c_str(), scene.width, pixels);
 }
 
 void check_thread_counts(const Scene& scene, const WorkerJob& job, std::span<const uint32_t> picture,
@@ -119,6 +121,28 @@ void scale_length(const SuiteOptions& options, Report& report) {
   report.scalings.push_back({length_scaling, compile_time, summaries[0], summaries[1]});
 }
 
+void scale_growth(const SuiteOptions& options, Report& report) {
+  for (const auto& [name, time] :
+       {std::pair("draws", frame_time), {"triangles", frame_time}, {"pipelines", compile_time}}) {
+    const std::array names = {fmt::format("{}_10x", name), fmt::format("{}_1x", name)};
+    const WorkerJob larger(*find_scene(names[0]));
+    const WorkerJob smaller(*find_scene(names[1]));
+    const std::array trials{Trial{larger, {names[0], options.scoria.manifest}},
+                            Trial{smaller, {names[1], options.scoria.manifest}}};
+    const std::vector<Summary> summaries = run_rounds(trials, options, [](const Trial&) {});
+    report.scalings.push_back({name, time, summaries[0], summaries[1]});
+    report.scalings.push_back({fmt::format("{}_memory", name), peak_memory, summaries[0], summaries[1]});
+  }
+}
+
+void soak(const SuiteOptions& options, Report& report) {
+  const WorkerJob job(*find_scene("tiny_frame"));
+  const auto after = [&](unsigned frames) {
+    return summarize(fmt::format("{} frames", frames), std::array{job.run(options.scoria, frames)});
+  };
+  report.scalings.push_back({soak_scaling, peak_memory, after(200'000), after(2'000)});
+}
+
 }  // namespace
 
 std::vector<std::string> default_names() {
@@ -126,6 +150,13 @@ std::vector<std::string> default_names() {
   for (const Workload& workload : kernels()) names.push_back(workload.name);
   for (const Scene& scene : scenes()) names.push_back(scene.name);
   names.insert(names.end(), {thread_scaling, length_scaling, application_cache_scaling, disk_cache_scaling});
+  return names;
+}
+
+std::vector<std::string> other_names() {
+  std::vector<std::string> names = {growth_scaling, soak_scaling};
+  for (const Workload& workload : generated_workloads()) names.push_back(workload.name);
+  for (const Scene& scene : growth_scenes()) names.push_back(scene.name);
   return names;
 }
 
@@ -137,6 +168,10 @@ Report run_suite(const SuiteOptions& options) {
       scale_threads(options, report);
     } else if (name == length_scaling) {
       scale_length(options, report);
+    } else if (name == growth_scaling) {
+      scale_growth(options, report);
+    } else if (name == soak_scaling) {
+      soak(options, report);
     } else if (is_cache_scaling(name)) {
       report.scalings.push_back(scale_cache(name, options.scoria.manifest, options.rounds));
     } else if (const Scene* scene = find_scene(name)) {

@@ -20,6 +20,8 @@ struct SuiteOptions {
 
 // The kernels, the scenes and the scaling measurements.
 std::vector<std::string> default_names();
+// The further ones, which are measured only if they are named.
+std::vector<std::string> other_names();
 
 Report run_suite(const SuiteOptions& options);
 

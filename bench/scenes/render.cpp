@@ -209,6 +209,7 @@ SceneShaders compile_shaders(const Scene& scene) {
   using shader_source::GlslStage;
   SceneShaders shaders;
   for (const std::string& file : shader_files(scene)) {
+    if (shaders.contains(file)) continue;
     const auto text = read_file<char>(std::filesystem::path(SCORIA_BENCH_SHADERS) / file);
     shaders[file] = shader_source::compile_glsl(
         {text.data(), text.size()},
@@ -226,7 +227,7 @@ Sample measure(const std::string& manifest, const Scene& scene, const SceneShade
 
   Sample sample{.device_name = std::to_array(device.properties().deviceName)};
   sample.figures.compile_ms = renderer.compile_ms(scene.materials);
-  const Target target(device, {frame_width, frame_height}, scene.tests_depth, {{0.08F, 0.09F, 0.12F, 1}});
+  const Target target(device, {scene.width, scene.height}, scene.tests_depth, {{0.08F, 0.09F, 0.12F, 1}});
   sample.figures.run_ms = renderer.fastest_frame_ms(target, runs);
   sample.figures.peak_memory_mib = peak_memory_mib();
   if (read_result) read_result(target.color.download().as<uint32_t>());

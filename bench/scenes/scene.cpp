@@ -142,10 +142,10 @@ Content lit_mesh() {
   return content;
 }
 
-// Hills seen from above: 16 patches of 65,160 triangles, each of about two pixels.
-Content tiny_triangles() {
+// Hills seen from above: 16 patches, each of 362 triangles a row. With 180 rows, a triangle has about two pixels.
+Content hills(uint32_t rows) {
   Content content{.uniforms = camera({0, -1, 9}, 0.11F)};
-  const IndexRange patch = content.mesh.add_surface(181, 180, [](float u, float v) { return Vec3{4 * u, 2.2F * v}; });
+  const IndexRange patch = content.mesh.add_surface(181, rows, [](float u, float v) { return Vec3{4 * u, 2.2F * v}; });
   for (int row = 0; row < 4; ++row) {
     for (int column = 0; column < 4; ++column) {
       content.draws.push_back({patch, {placement({4.0F * column - 8, 2.2F * row - 4.2F})}});
@@ -155,7 +155,7 @@ Content tiny_triangles() {
 }
 
 // Each draw has its own push constants. The descriptor set changes every 4 draws, and the pipeline every 25.
-Content small_draws() {
+Content cubes(uint32_t count) {
   constexpr uint32_t set_count = 16;
   Content content{.texture_sets = {}, .uniforms = camera({0, 0, 14}, 0)};
   for (size_t set = 0; set < set_count; ++set) {
@@ -164,7 +164,7 @@ Content small_draws() {
   }
   const IndexRange cube = content.mesh.add_cube();
   Random random;
-  content.draws.resize(10'000);
+  content.draws.resize(count);
   for (uint32_t i = 0; i < content.draws.size(); ++i) {
     const Vec3 centre{random(-12, 12), random(-7, 7), random(-3, 3)};
     content.draws[i] = {cube, {tumbled(random, centre, 0.07F), hue(centre.x / 24)}, i / 25 % 4, i / 4 % set_count};
@@ -179,6 +179,14 @@ Content ray_marcher() {
 }
 
 Material solid(const char* fragment) { return {"object.vert", fragment, {position, normal, uv}, false, true}; }
+Material terrain() { return {"terrain.vert", "terrain.frag", {position}, false, true}; }
+
+std::vector<Material> cube_materials(size_t count) {
+  constexpr std::array fragments = {"plain.frag", "textured.frag", "lit.frag", "toon.frag"};
+  std::vector<Material> materials(count);
+  for (size_t i = 0; i < count; ++i) materials[i] = solid(fragments[i % fragments.size()]);
+  return materials;
+}
 
 }  // namespace
 
@@ -187,19 +195,29 @@ std::span<const Scene> scenes() {
       {"sprites", {{"sprite.vert", "sprite.frag", {position, uv, color}, true}}, false, sprites},
       {"surfaces", {solid("surface.frag")}, true, surfaces},
       {"lit_mesh", {solid("lit.frag")}, true, lit_mesh},
-      {"tiny_triangles", {{"terrain.vert", "terrain.frag", {position}, false, true}}, true, tiny_triangles},
-      {"small_draws",
-       {solid("plain.frag"), solid("textured.frag"), solid("lit.frag"), solid("toon.frag")},
-       true,
-       small_draws},
+      {"tiny_triangles", {terrain()}, true, [] { return hills(180); }},
+      {"small_draws", cube_materials(4), true, [] { return cubes(10'000); }},
       {"ray_marcher", {{"screen.vert", "ray_marcher.frag", {position}}}, false, ray_marcher},
   }};
   return all;
 }
 
+std::span<const Scene> growth_scenes() {
+  static const std::array<Scene, 7> all{{
+      {"draws_1x", cube_materials(4), true, [] { return cubes(10'000); }},
+      {"draws_10x", cube_materials(4), true, [] { return cubes(100'000); }},
+      {"triangles_1x", {terrain()}, true, [] { return hills(90); }},
+      {"triangles_10x", {terrain()}, true, [] { return hills(900); }},
+      {"pipelines_1x", cube_materials(100), true, [] { return cubes(1); }},
+      {"pipelines_10x", cube_materials(1000), true, [] { return cubes(1); }},
+      {"tiny_frame", cube_materials(4), true, [] { return cubes(30); }, 256, 128},
+  }};
+  return all;
+}
+
 const Scene* find_scene(std::string_view name) {
-  for (const Scene& scene : scenes()) {
-    if (scene.name == name) return &scene;
+  for (const std::span<const Scene> list : {scenes(), growth_scenes()}) {
+    if (const auto found = std::ranges::find(list, name, &Scene::name); found != list.end()) return &*found;
   }
   return nullptr;
 }

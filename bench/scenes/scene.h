@@ -63,10 +63,15 @@ struct Scene {
   std::string name;
   std::vector<Material> materials;
   bool tests_depth;
-  Content (*build)();
+  std::function<Content()> build;
+  uint32_t width = frame_width;
+  uint32_t height = frame_height;
 };
 
 std::span<const Scene> scenes();
+
+// For each of draws, triangles and pipelines, NAME_1x and NAME_10x, which has ten times as many; and `tiny_frame`.
+std::span<const Scene> growth_scenes();
 
 // Null if there is none.
 const Scene* find_scene(std::string_view name);
