@@ -31,7 +31,7 @@ class TimeLimit {
   // Starts the time afresh. No shader may be running.
   void start();
   const std::atomic<bool>& has_expired() const { return has_expired_; }
-  // Throws Error, which names what was running, if the time is up.
+  // Throws Error, which names what was running, if the time is up. The first time, it also prints that.
   void check(const Name& running) const;
   // The same code, which is checked after each run. It must have been loaded to stop at has_expired().
   std::unique_ptr<codegen::Executable> watch(std::unique_ptr<codegen::Executable> code, Name name) const;
@@ -41,6 +41,7 @@ class TimeLimit {
 
   const Seconds limit_;
   std::atomic<bool> has_expired_ = false;
+  mutable std::atomic<bool> has_reported_ = false;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Clock::time_point> deadline_;
