@@ -4,6 +4,7 @@
 #include "backend_cpu/lower/host_state.h"
 #include "backend_cpu/lower/passes.h"
 #include "ir/passes/rewrite.h"
+#include "support/bits.h"
 
 namespace scoria::cpu {
 namespace {
@@ -41,6 +42,7 @@ class PrivateMemory {
       Value low = load(offset, 32);
       return b_.pack_64(low, load(b_.iadd(offset, b_.u32(4)), 32));
     }
+    if (is_part_of_word(bits)) return b_.convert(Op::u2u, bits, b_.ushr(load(word_of(offset), 32), bit_of(offset)));
     return b_.emit(Op::load_at, bits, {b_.u32(0), interleave(offset, bits)},
                    immediates(Space::private_, Access::plain));
   }
@@ -50,15 +52,25 @@ class PrivateMemory {
       store(offset, b_.unpack_low(value));
       return store(b_.iadd(offset, b_.u32(4)), b_.unpack_high(value));
     }
+    if (is_part_of_word(value->bits)) {
+      Value own = b_.ishl(b_.u32(bit_mask(value->bits)), bit_of(offset));
+      Value kept = b_.iand(load(word_of(offset), 32), b_.ixor(own, b_.u32(~0U)));
+      return store(word_of(offset), b_.ior(kept, b_.ishl(b_.convert(Op::u2u, 32, value), bit_of(offset))));
+    }
     b_.emit(Op::store_at, 0, {b_.u32(0), interleave(offset, value->bits), value},
             immediates(Space::private_, Access::plain));
   }
 
  private:
+  // Whole words are moved for these, since a lane's own word is no one else's, and parts would go lane by lane.
+  static bool is_part_of_word(unsigned bits) { return bits == 8 || bits == 16; }
+  Value word_of(Value offset) { return b_.iand(offset, b_.u32(~3U)); }
+  Value bit_of(Value offset) { return b_.ishl(b_.iand(offset, b_.u32(3)), b_.u32(3)); }
+
   Value interleave(Value offset, unsigned bits) {
     Value lane = b_.imul(b_.system_value(SystemValue::lane_index), b_.u32(4));
     if (bits == 32) return b_.iadd(lane, b_.imul(offset, b_.u32(lanes_)));
-    Value word = b_.imul(b_.iand(offset, b_.u32(~3U)), b_.u32(lanes_));
+    Value word = b_.imul(word_of(offset), b_.u32(lanes_));
     return b_.iadd(lane, b_.iadd(word, b_.iand(offset, b_.u32(3))));
   }
 

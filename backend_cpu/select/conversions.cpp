@@ -37,12 +37,22 @@ Slice resize_float(Assembler& a, const Slice& x, unsigned from, unsigned to, boo
   return {a.vector(X86::vpmovzxwd, a.vector(X86::vcvtps2ph, x.low, Operand(), towards_zero ? 3 : 0))};
 }
 
+bool is_float_conversion(const ir::Instr& instr, unsigned from, unsigned to) {
+  return instr.op == Op::f2f && instr.bits == to && instr.operand(0)->bits == from;
+}
+
 }  // namespace
 
 Slice select_conversion(Selection& s, const ir::Instr& alu, uint32_t slice) {
   Assembler& a = s.a;
   const Slice x = s.values.lanes(*alu.operand(0))[slice];
   const unsigned from = alu.operand(0)->bits;
+  if (const ir::Instr& half = *alu.operand(0);
+      is_float_conversion(alu, 16, 32) && is_float_conversion(half, 32, 16) && half.block == alu.block) {
+    // Between two operations on halves, a value need not be spread over its lanes and packed again.
+    return {
+        a.vector(X86::vcvtph2ps, a.vector(X86::vcvtps2ph, s.values.lanes(*half.operand(0))[slice].low, Operand(), 0))};
+  }
   switch (alu.op) {
     case Op::u2u:
     case Op::i2i: return from == alu.bits ? x : resize_integer(a, x, from, alu.bits, alu.op == Op::i2i);

@@ -114,6 +114,9 @@ void store_scalar_lanes(Assembler& a, const LaneAddresses& to, unsigned bits, co
   }
 }
 
+// Such a vector moves as words, in a half or a quarter of the accesses.
+bool fills_words(unsigned bits, size_t components) { return (bits == 8 || bits == 16) && bits * components % 32 == 0; }
+
 }  // namespace
 
 Slice join_words(Assembler& a, Operand low, Operand high) {
@@ -127,6 +130,16 @@ Reg pack_to_16(Assembler& a, Operand x) { return a.vector(X86::vpermq, a.vector(
 
 Components load_lanes(Assembler& a, const LaneAddresses& from, unsigned bits, unsigned components) {
   Components result;
+  if (fills_words(bits, components)) {
+    const Components words = load_lanes(a, from, 32, bits * components / 32);
+    for (unsigned i = 0; i < components; ++i) {
+      const auto shift = static_cast<int32_t>(i * bits % 32);
+      Operand part = words[i * bits / 32].low;
+      if (shift != 0) part = a.vector(X86::vpsrld, part, shift);
+      result[i].low = shift + bits == 32 ? part : a.vector(X86::vpand, part, a.splat(bit_mask(bits)));
+    }
+    return result;
+  }
   const bool in_groups = bits == 32 && !has_stride(from, 0);
   if (in_groups && components == 4) {
     for (int lane = 0; lane < 4; ++lane) result[lane].low = load_halves(a, from, lane);
@@ -144,6 +157,16 @@ Components load_lanes(Assembler& a, const LaneAddresses& from, unsigned bits, un
 }
 
 void store_lanes(Assembler& a, const LaneAddresses& to, unsigned bits, std::span<const Slice> components) {
+  if (fills_words(bits, components.size())) {
+    Components words;
+    for (size_t i = 0; i < components.size(); ++i) {
+      const auto shift = static_cast<int32_t>(i * bits % 32);
+      Operand& word = words[i * bits / 32].low;
+      word =
+          shift == 0 ? components[i].low : a.vector(X86::vpor, word, a.vector(X86::vpslld, components[i].low, shift));
+    }
+    return store_lanes(a, to, 32, std::span(words).first(bits * components.size() / 32));
+  }
   if (bits == 32 && components.size() == 4) {
     return store_halves(a, to, transpose(a, components));
   }
