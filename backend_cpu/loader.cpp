@@ -10,7 +10,7 @@
 #include "backend_cpu/abi.h"
 #include "backend_cpu/perf_map.h"
 #include "backend_cpu/slow_path.h"
-#include "backend_cpu/x86/encoder.h"
+#include "backend_cpu/x86/stoppable.h"
 #include "support/debug.h"
 #include "support/error.h"
 

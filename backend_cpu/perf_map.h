@@ -7,7 +7,7 @@
 
 namespace scoria::cpu {
 
-// Any thread may call it. Throws Error if the file cannot be written.
+// Any thread may call it. A failure is printed. In a set-user-id program it does nothing.
 void add_to_perf_map(std::span<const std::byte> code, std::string_view name);
 
 }  // namespace scoria::cpu

@@ -81,7 +81,8 @@ void TimeLimit::start() {
 
 void TimeLimit::check(const Name& running) const {
   if (!has_expired_) return;
-  const std::string message = fmt::format("a submit ran past SCORIA_TIME_LIMIT ({} s), in {}", limit_.count(), running());
+  const std::string message =
+      fmt::format("a submit ran past SCORIA_TIME_LIMIT ({} s), in {}", limit_.count(), running());
   // Whoever sets the limit wants to know what hit it, and few programs listen to the driver.
   if (!has_reported_.exchange(true)) std::fprintf(stderr, "scoria: %s\n", message.c_str());
   throw Error(ErrorKind::over_limit, message);

@@ -9,6 +9,8 @@ from pathlib import Path
 from programs import install, readback, windowed
 from programs.session import Failure, Session, x_server
 
+BUILD = install.ROOT / "build/release"
+FAILURES = (Failure, OSError, subprocess.SubprocessError)
 CHECKS = {
     check.__name__: check
     for check in [windowed.vkcube, readback.chromium, readback.dawn, readback.wgpu, readback.zink, readback.ffmpeg,
@@ -17,26 +19,26 @@ CHECKS = {
 
 
 def parse_options() -> argparse.Namespace:
-    build = install.ROOT / "build/release"
     parser = argparse.ArgumentParser("scripts/programs", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(CHECKS)}; all by default")
     parser.add_argument("--device", choices=["cpu", "amd", "intel"], default="cpu", help="Scoria's device")
-    parser.add_argument("--driver", type=Path, default=build / "scoria_icd.json", help="another driver's manifest")
-    parser.add_argument("--output", type=Path, default=build / "programs", help="the folder for logs and screenshots")
+    parser.add_argument("--driver", type=Path, help="another driver's manifest")
+    parser.add_argument("--output", type=Path, default=BUILD / "programs", help="the folder for logs and screenshots")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in CHECKS]:
         parser.error(f"there is no program {unknown[0]!r}; the programs are {', '.join(CHECKS)}")
-    if not options.driver.is_file():
+    if options.driver and not options.driver.is_file():
         parser.error(f"{options.driver} is not a file")
     return options
 
 
 def passes(name: str, display: str, options: argparse.Namespace) -> bool:
-    folder = options.output.resolve() / options.device / name
+    folder = options.output.resolve() / (options.driver.stem if options.driver else options.device) / name
+    manifest = (options.driver or BUILD / "scoria_icd.json").resolve()
     start = time.monotonic()
     try:
-        seen = CHECKS[name](Session(options.driver.resolve(), display, folder, {"SCORIA_DEVICE": options.device}))
-    except (Failure, OSError, subprocess.SubprocessError) as failure:
+        seen = CHECKS[name](Session(manifest, display, folder, {"SCORIA_DEVICE": options.device}))
+    except FAILURES as failure:
         print(f"{name:9} FAILED  {failure}; see {folder}", flush=True)
         return False
     print(f"{name:9} passed  {seen} ({time.monotonic() - start:.0f} s)", flush=True)
@@ -45,9 +47,13 @@ def passes(name: str, display: str, options: argparse.Namespace) -> bool:
 
 def main() -> int:
     options = parse_options()
-    install.debian("screen")
-    with x_server() as display:
-        return 0 if all([passes(name, display, options) for name in options.names or CHECKS]) else 1
+    try:
+        install.debian("screen")
+        with x_server() as display:
+            return 0 if all([passes(name, display, options) for name in options.names or CHECKS]) else 1
+    except FAILURES as failure:
+        print(f"programs: {failure}", file=sys.stderr)
+        return 2
 
 
 if __name__ == "__main__":

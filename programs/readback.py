@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -29,8 +30,9 @@ def dawn(session: Session) -> str:
     module = install.npm("dawn", "webgpu", "0.6.2") / "dist/linux-x64/dawn.node"
     output = session.run(["node", GUESTS / "dawn.cjs", module])
     # Dawn spells a name in lower case, with hyphens.
-    expect(session.device_name.split()[0].lower() in output.lower(), f"it did not take {session.device_name}")
-    return "every pixel is right"
+    taken = session.find(r"device=(.*)", output)
+    expect(re.findall(r"[a-z0-9]+", taken) == re.findall(r"[a-z0-9]+", session.device_name.lower()), f"it took {taken}")
+    return session.find(r"checked=(\d+)", output) + " pixels are right"
 
 
 def wgpu(session: Session) -> str:

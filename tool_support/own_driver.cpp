@@ -27,6 +27,13 @@ Path find_own_manifest() {
   return {};
 }
 
+void use_driver(const Path& manifest) {
+  if (manifest.native().find(':') != std::string::npos) {
+    fail(ErrorKind::unsupported, "the Vulkan loader cannot take a path with a colon: {}", manifest.native());
+  }
+  for (const char* name : manifest_variables) setenv(name, manifest.c_str(), 1);
+}
+
 Path use_own_driver() {
   Path manifest = find_own_manifest();
   if (manifest.empty()) {
@@ -34,10 +41,7 @@ Path use_own_driver() {
     fail(ErrorKind::unsupported, "the driver's manifest, scoria_icd*.json, is in neither {} nor {}", built.native(),
          installed.native());
   }
-  if (manifest.native().find(':') != std::string::npos) {
-    fail(ErrorKind::unsupported, "the Vulkan loader cannot take a path with a colon: {}", manifest.native());
-  }
-  for (const char* name : manifest_variables) setenv(name, manifest.c_str(), 1);
+  use_driver(manifest);
   return manifest;
 }
 

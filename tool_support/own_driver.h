@@ -13,8 +13,10 @@ inline constexpr std::array manifest_variables = {"VK_DRIVER_FILES", "VK_ICD_FIL
 // Empty if there is none.
 Path find_own_manifest();
 
-// Makes it the only driver of this process and of those that it starts, and returns its manifest. Throws Error if
-// there is none.
+// Makes that driver the only one of this process and of those that it starts.
+void use_driver(const Path& manifest);
+
+// Does so for our own, and returns its manifest. Throws Error if there is none.
 Path use_own_driver();
 
 }  // namespace scoria

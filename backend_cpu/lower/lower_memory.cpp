@@ -43,8 +43,7 @@ class PrivateMemory {
       return b_.pack_64(low, load(b_.iadd(offset, b_.u32(4)), 32));
     }
     if (is_part_of_word(bits)) return b_.convert(Op::u2u, bits, b_.ushr(load(word_of(offset), 32), bit_of(offset)));
-    return b_.emit(Op::load_at, bits, {b_.u32(0), interleave(offset, bits)},
-                   immediates(Space::private_, Access::plain));
+    return b_.emit(Op::load_at, bits, {b_.u32(0), interleave(offset)}, immediates(Space::private_, Access::plain));
   }
 
   void store(Value offset, Value value) {
@@ -57,8 +56,7 @@ class PrivateMemory {
       Value kept = b_.iand(load(word_of(offset), 32), b_.ixor(own, b_.u32(~0U)));
       return store(word_of(offset), b_.ior(kept, b_.ishl(b_.convert(Op::u2u, 32, value), bit_of(offset))));
     }
-    b_.emit(Op::store_at, 0, {b_.u32(0), interleave(offset, value->bits), value},
-            immediates(Space::private_, Access::plain));
+    b_.emit(Op::store_at, 0, {b_.u32(0), interleave(offset), value}, immediates(Space::private_, Access::plain));
   }
 
  private:
@@ -67,11 +65,9 @@ class PrivateMemory {
   Value word_of(Value offset) { return b_.iand(offset, b_.u32(~3U)); }
   Value bit_of(Value offset) { return b_.ishl(b_.iand(offset, b_.u32(3)), b_.u32(3)); }
 
-  Value interleave(Value offset, unsigned bits) {
+  Value interleave(Value offset) {
     Value lane = b_.imul(b_.system_value(SystemValue::lane_index), b_.u32(4));
-    if (bits == 32) return b_.iadd(lane, b_.imul(offset, b_.u32(lanes_)));
-    Value word = b_.imul(word_of(offset), b_.u32(lanes_));
-    return b_.iadd(lane, b_.iadd(word, b_.iand(offset, b_.u32(3))));
+    return b_.iadd(lane, b_.imul(offset, b_.u32(lanes_)));
   }
 
   Builder& b_;

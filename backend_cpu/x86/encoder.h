@@ -1,9 +1,7 @@
 // Turns an allocated program into position-independent bytes.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
-#include <span>
 #include <vector>
 
 #include "backend_cpu/x86/assembler.h"
@@ -22,9 +20,5 @@ struct EncodedProgram {
 };
 
 EncodedProgram encode(const Program& program, const codegen::Allocation& allocation, uint32_t frame_count);
-
-// A copy of the code whose backward jumps each test the flag on their way, and return to the host if it is set.
-std::vector<std::byte> make_stoppable(std::span<const std::byte> code, std::span<const uint32_t> backward_jumps,
-                                      const std::atomic<bool>& stop);
 
 }  // namespace scoria::cpu

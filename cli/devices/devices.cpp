@@ -44,11 +44,9 @@ OfferedDevice describe(VkPhysicalDevice handle) {
 std::vector<Capabilities> ask_other_driver(const Path& manifest) {
   const std::string path = std::filesystem::absolute(manifest);
   if (!std::filesystem::is_regular_file(manifest)) fail(ErrorKind::invalid_input, "{} is not a file", path);
-  if (path.find(':') != std::string::npos) {
-    fail(ErrorKind::unsupported, "the Vulkan loader cannot take a path with a colon: {}", path);
-  }
+  use_driver(path);
   try {
-    const client::Instance instance({.driver_manifest = path});
+    const client::Instance instance;
     std::vector<Capabilities> devices;
     for (VkPhysicalDevice handle : instance.physical_devices()) devices.push_back(ask_capabilities(instance, handle));
     return devices;

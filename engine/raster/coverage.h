@@ -1,6 +1,7 @@
 // Finds the samples that a convex shape covers, and tests them.
 #pragma once
 
+#include "engine/raster/covered_quad.h"
 #include "engine/raster/depth_stencil.h"
 #include "engine/raster/edges.h"
 

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "engine/raster/bins.h"
+#include "engine/raster/covered_quad.h"
 
 namespace scoria::engine {
 

@@ -11,7 +11,7 @@
 #include <span>
 #include <utility>
 
-#include "engine/raster/window.h"
+#include "engine/raster/covered_quad.h"
 
 namespace scoria::engine {
 

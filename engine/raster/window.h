@@ -67,17 +67,4 @@ inline int64_t double_area(const WindowPosition& a, const WindowPosition& b, con
   return int64_t{b.x - a.x} * (c.y - a.y) - int64_t{c.x - a.x} * (b.y - a.y);
 }
 
-inline constexpr uint32_t tile_quads = tile_width * tile_height / 4;
-
-// The start of a fixed_function::Quad: all that coverage gives.
-struct CoveredQuad {
-  uint16_t x;
-  uint16_t y;
-  uint32_t coverage;
-
-  uint16_t samples() const { return coverage; }
-  // Below tile_quads.
-  uint32_t place_in_tile() const { return y % tile_height / 2 * (tile_width / 2) + x % tile_width / 2; }
-};
-
 }  // namespace scoria::engine

@@ -8,6 +8,7 @@
 #include "pipeline/cache/entry.h"
 #include "pipeline/stages.h"
 #include "support/debug.h"
+#include "support/error.h"
 
 namespace scoria::icd {
 namespace {
@@ -91,6 +92,7 @@ std::shared_ptr<const codegen::Executable> Pipeline::executable_of(VkShaderStage
 // No message names an object of another kind.
 void api::set_debug_utils_object_name(Device&, const VkDebugUtilsObjectNameInfoEXT& info) {
   if (info.objectType != VK_OBJECT_TYPE_PIPELINE) return;
+  if (info.objectHandle == 0) fail(ErrorKind::invalid_input, "the pipeline to be named is null");
   unwrap(std::bit_cast<VkPipeline>(info.objectHandle))->set_name(info.pObjectName);
 }
 

@@ -24,7 +24,7 @@ const gpu = create(['backend=vulkan']);
 
 async function main() {
   const adapter = await gpu.requestAdapter();
-  console.log(adapter.info.device, adapter.info.description);
+  console.log(`device=${adapter.info.device}`);
   const device = await adapter.requestDevice();
   const module = device.createShaderModule({ code });
   const format = 'rgba8unorm';
@@ -64,6 +64,7 @@ async function main() {
     const [x, y] = [i % side, Math.floor(i / side)];
     assert.deepStrictEqual([...pixels.subarray(4 * i, 4 * i + 4)], [4 * y, 4 * x, x ^ y, 255]);
   }
+  console.log(`checked=${side * side}`);
   device.destroy();
 }
 

@@ -11,7 +11,8 @@ def version_of(text):
 class TarballTest(ToolTest):
     def setUp(self):
         super().setUp()
-        [tarball] = BUILD.glob("scoria-*.tar.gz")
+        version = self.scoria("--version").stdout.split()[1]
+        tarball = BUILD / f"scoria-{version}-linux-x86_64.tar.gz"
         self.call("tar", "xf", tarball, "--strip-components=1")
         [self.driver] = self.folder.glob("lib*/**/libvulkan_scoria.so")
         self.tool = self.folder / "bin/scoria"
