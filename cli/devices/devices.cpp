@@ -88,6 +88,7 @@ DevicesReport find_devices(std::span<const Capabilities> others) {
 
 std::string limit_text(const Limit& limit) {
   std::vector<std::string> numbers;
+  numbers.reserve(limit.values.size());
   for (const long double value : limit.values) {
     numbers.push_back(limit.sense == Sense::flags  ? fmt::format("{:#x}", static_cast<uint64_t>(value))
                       : value == std::trunc(value) ? fmt::format("{:.0f}", value)

@@ -1,5 +1,6 @@
 #include "spirv_to_ir/math/transcendental.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <functional>

@@ -25,7 +25,7 @@ struct Place {
   }
 };
 
-const Type& innermost_element(const Type& type) { return type.is_array() ? innermost_element(*type.element) : type; }
+const Type* innermost_element(const Type* type) { return type->is_array() ? innermost_element(type->element) : type; }
 
 void record_leaf(Context& context, const Type& type, const ir::Variable& variable, const Place& place) {
   if (variable.scalar_bits < 32) invalid("transform feedback captures only numbers of 32 and 64 bits");
@@ -54,7 +54,7 @@ void record(Context& context, const Type& type, uint32_t first_variable, const P
     if (place.buffer && place.offset) record_leaf(context, type, context.shader.variables[first_variable], place);
     return;
   }
-  const Type& structure = innermost_element(type);
+  const Type& structure = *innermost_element(&type);
   context.spend(type.length);
   for (uint32_t i = 0; i < type.length; ++i) {
     Place part = place;

@@ -9,7 +9,6 @@ SCORIA_BEGIN_AVX2
 namespace scoria::engine {
 namespace {
 
-using fixed_function::Row;
 using fixed_function::StageInterface;
 
 // Those that are not wholly beyond one side of the view volume.

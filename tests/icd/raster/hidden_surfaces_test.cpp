@@ -1,4 +1,6 @@
 // Opaque quads that later ones cover are never shaded. Whatever a later draw leaves of them must still be there.
+#include <algorithm>
+
 #include "tests/icd/canvas.h"
 
 namespace scoria::driver_test {

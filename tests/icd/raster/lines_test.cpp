@@ -26,7 +26,7 @@ void with_line_styles(const std::function<void(TestDevice&)>& body) {
 }
 
 // Red adds up the alphas of a pixel's fragments.
-const Canvas& draw_lines(const Canvas& canvas, const Points& points, const Style& style, Drawing drawing = {}) {
+void draw_lines(const Canvas& canvas, const Points& points, const Style& style, Drawing drawing = {}) {
   const VkPipelineRasterizationLineStateCreateInfoEXT lines = {
       VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT,
       nullptr,
@@ -41,11 +41,12 @@ const Canvas& draw_lines(const Canvas& canvas, const Points& points, const Style
   drawing.state.blends = {blend(VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE)};
   drawing.state.rasterization_next = &lines;
   canvas.draw(drawing);
-  return canvas;
 }
 
 std::string picture(TestDevice& device, const CanvasOptions& options, const Points& points, const Style& style) {
-  return draw_lines(Canvas(device, options), points, style).digits();
+  const Canvas canvas(device, options);
+  draw_lines(canvas, points, style);
+  return canvas.digits();
 }
 
 TEST_CASE("a Bresenham line has one pixel in each column, lacks its last, and covers all their samples") {
@@ -117,10 +118,12 @@ TEST_CASE("the gaps of a dynamic stipple write no depth") {
 TEST_CASE("a smooth line scales alpha by the part of the pixel that it covers") {
   with_line_styles([](TestDevice& device) {
     const Canvas level(device, {.width = 4, .height = 3});
-    CHECK(draw_lines(level, {{0.4F, 1.3F}, {3, 1.3F}}, {.mode = smooth}).digits(15) == art("233. 7cc. ...."));
+    draw_lines(level, {{0.4F, 1.3F}, {3, 1.3F}}, {.mode = smooth});
+    CHECK(level.digits(15) == art("233. 7cc. ...."));
 
     const Canvas slanted(device, {.width = 24, .height = 20});
-    const std::vector<Vec4> pixels = draw_lines(slanted, {{4, 4}, {20, 16}}, {.mode = smooth, .width = 3}).pixels();
+    draw_lines(slanted, {{4, 4}, {20, 16}}, {.mode = smooth, .width = 3});
+    const std::vector<Vec4> pixels = slanted.pixels();
     const float area =
         std::accumulate(pixels.begin(), pixels.end(), 0.0F, [](float sum, Vec4 each) { return sum + each.x; });
     CHECK(area == doctest::Approx(20 * 3).epsilon(0.02));
