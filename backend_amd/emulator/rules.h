@@ -4,9 +4,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
-#include "support/error.h"
+#include "codegen/rule_fault.h"
 
 namespace scoria::amd {
 
@@ -54,23 +53,11 @@ enum class Rule : uint8_t {
   // those two and at most 4 after the second, undrained.
   partial_forwarding,
   // Wave64: a VALU reads an SGPR as a lane mask (v_cndmask, carry in, v_div_fmas), an SALU then writes it, and an SALU
-  // or
-  // VALU reads it, with no s_waitcnt_depctr sa_sdst(0) after the write. A VALU that reads any other SGPR or a literal
-  // before the write also prevents it.
+  // or VALU reads it, with no s_waitcnt_depctr sa_sdst(0) after the write. A VALU that reads any other SGPR or a
+  // literal before the write also prevents it.
   mask_write,
 };
 
-// Its message is "SHADER at offset 0x1c, INSTRUCTION: what is wrong".
-class Fault : public Error {
- public:
-  Fault(Rule rule, uint32_t offset, const std::string& message)
-      : Error(ErrorKind::invalid_input, message), rule_(rule), offset_(offset) {}
-  Rule rule() const { return rule_; }
-  uint32_t offset() const { return offset_; }  // In bytes.
-
- private:
-  Rule rule_;
-  uint32_t offset_;
-};
+using Fault = codegen::RuleFault<Rule>;
 
 }  // namespace scoria::amd

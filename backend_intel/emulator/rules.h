@@ -3,9 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
-#include "support/error.h"
+#include "codegen/rule_fault.h"
 
 namespace scoria::intel {
 
@@ -49,18 +48,7 @@ enum class Rule : uint8_t {
   token_source,
 };
 
-// Its message is "SHADER at offset 0x1c0, INSTRUCTION: what is wrong".
-class Fault : public Error {
- public:
-  Fault(Rule rule, uint32_t offset, const std::string& message)
-      : Error(ErrorKind::invalid_input, message), rule_(rule), offset_(offset) {}
-  Rule rule() const { return rule_; }
-  uint32_t offset() const { return offset_; }  // In bytes.
-
- private:
-  Rule rule_;
-  uint32_t offset_;
-};
+using Fault = codegen::RuleFault<Rule>;
 
 // Throws a Fault that has no place yet. ThreadGroup::run() adds that.
 template <typename... Args>
