@@ -5,7 +5,7 @@
 #include <bit>
 #include <mutex>
 
-#include "engine/raster/vertex_input.h"
+#include "engine/raster/vertices/vertex_input.h"
 #include "fixed_function/stages/vertex_fetch.h"
 #include "fixed_function/stages/wave_routines.h"
 #include "support/error.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/raster/bins.h"
-#include "engine/raster/vertex_stage.h"
+#include "engine/raster/vertices/vertex_stage.h"
 
 namespace scoria::engine {
 

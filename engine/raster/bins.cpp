@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/raster/clipper.h"
-#include "engine/raster/splitter.h"
+#include "engine/raster/vertices/splitter.h"
 #include "support/bits.h"
 
 namespace scoria::engine {

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "engine/raster/splitter.h"
-#include "engine/raster/vertex_input.h"
+#include "engine/raster/vertices/splitter.h"
+#include "engine/raster/vertices/vertex_input.h"
 #include "icd/pipelines/graphics_pipeline.h"
 #include "icd/rendering/vertex_input.h"
 #include "support/error.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/raster/vertex_input.h"
+#include "engine/raster/vertices/vertex_input.h"
 #include "icd/api/structures.h"
 #include "icd/commands/command_buffer.h"
 #include "icd/device/device.h"

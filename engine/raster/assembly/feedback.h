@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "engine/raster/vertex_stage.h"
+#include "engine/raster/vertices/vertex_stage.h"
 
 namespace scoria::engine {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/raster/assembly/tessellator.h"
-#include "engine/raster/vertex_stage.h"
+#include "engine/raster/vertices/vertex_stage.h"
 
 namespace scoria::engine {
 

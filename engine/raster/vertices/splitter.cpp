@@ -1,4 +1,4 @@
-#include "engine/raster/splitter.h"
+#include "engine/raster/vertices/splitter.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "engine/raster/vertex_input.h"
+#include "engine/raster/vertices/vertex_input.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,10 +1,10 @@
-#include "engine/raster/vertex_stage.h"
+#include "engine/raster/vertices/vertex_stage.h"
 
 #include <algorithm>
 #include <numeric>
 
 #include "engine/raster/simd.h"
-#include "engine/raster/vertex_input.h"
+#include "engine/raster/vertices/vertex_input.h"
 #include "support/bits.h"
 
 SCORIA_BEGIN_AVX2

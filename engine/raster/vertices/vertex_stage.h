@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/raster/bins.h"
-#include "engine/raster/splitter.h"
+#include "engine/raster/vertices/splitter.h"
 #include "engine/tallies.h"
 #include "engine/worker_pool.h"
 #include "fixed_function/stages/primitive_abi.h"

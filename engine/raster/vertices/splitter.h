@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/command_list.h"
-#include "engine/raster/topology.h"
+#include "engine/raster/vertices/topology.h"
 
 namespace scoria::engine {
 
