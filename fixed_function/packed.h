@@ -32,7 +32,6 @@ inline Int dot(Pair x, PairOperand y) { return packed(Op::idot_16x2, x, y).word(
 // The low half of one word, and the high half of another.
 inline Int merge_halves(Int low, Int high) { return binary(Op::merge_16x2, low, high); }
 
-inline Int add_bytes_saturating(Int x, IntOperand y) { return binary(Op::uadd_sat_8x4, x, y); }
 inline Int subtract_bytes_saturating(Int x, IntOperand y) { return binary(Op::usub_sat_8x4, x, y); }
 
 inline constexpr uint8_t zero_byte = 0x80;

@@ -91,7 +91,6 @@ uint64_t evaluate_part(Op op, uint64_t a, uint64_t b, uint64_t whole_a) {
     case Op::umul_high_16x2: return a * b >> 16;
     case Op::imul_round_16x2: return (sign_extend(a, 16) * sign_extend(b, 16) + 0x4000) >> 15;
     case Op::umin_16x2: return std::min(a, b);
-    case Op::uadd_sat_8x4: return std::min<uint64_t>(a + b, 0xff);
     case Op::usub_sat_8x4: return a - std::min(a, b);
     case Op::permute_8x4: return b & 0x80 ? 0 : whole_a >> b % 4 * 8;
     default: not_evaluable(op);

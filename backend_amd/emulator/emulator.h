@@ -6,7 +6,7 @@
 //   for each wave: fill group.sgprs(wave) and group.vgpr(wave, n) as the hardware would, and set_exec();
 //   group.run();
 //
-// The caller holds a DefaultFloatState, and has checked that the processor has AVX2, FMA, F16C and BMI2.
+// The caller holds a DefaultFloatState, and has checked that the processor has AVX2, FMA, F16C, BMI1 and BMI2.
 #pragma once
 
 #include <cstddef>

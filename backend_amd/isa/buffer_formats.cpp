@@ -46,13 +46,6 @@ std::optional<BufferFormat> buffer_format(unsigned code) {
   return formats[code];
 }
 
-std::optional<uint8_t> buffer_format_code(const BufferFormat& format) {
-  for (size_t code = 1; code < formats.size(); ++code) {
-    if (formats[code] == format) return static_cast<uint8_t>(code);
-  }
-  return std::nullopt;
-}
-
 std::string to_string(const BufferFormat& format) {
   constexpr std::array<std::string_view, 7> numbers = {"UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "FLOAT"};
   std::string name = "BUF_FMT_";

@@ -20,7 +20,6 @@ struct BufferFormat {
 
 // The hardware numbers them from 1 to 63.
 std::optional<BufferFormat> buffer_format(unsigned code);
-std::optional<uint8_t> buffer_format_code(const BufferFormat& format);
 std::string to_string(const BufferFormat& format);
 
 }  // namespace scoria::amd

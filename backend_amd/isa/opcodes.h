@@ -1,8 +1,7 @@
 // The gfx1100 instructions that Scoria knows, under LLVM's names. The emulator runs all of them, and no others.
 //
 // The rows are in table/: X(name, format, number in that format, type of dst, of src[0], src[1], src[2], traits).
-// For a memory instruction, the types of dst and src[1] are those of the value in memory; operand_size() gives the
-// number of registers.
+// For a memory instruction, the types of dst and src[1] are those of the value in memory.
 #pragma once
 
 #include <array>

@@ -41,7 +41,6 @@ std::optional<Direct> direct_form(Op op) {
     case Op::umin_16x2: return Direct{vpminuw};
     case Op::idot_16x2: return Direct{vpmaddwd};
     case Op::merge_16x2: return Direct{.narrow = vpblendw, .immediate = 0xaa};
-    case Op::uadd_sat_8x4: return Direct{vpaddusb};
     case Op::usub_sat_8x4: return Direct{vpsubusb};
     case Op::ieq:
     case Op::ine: return Direct{vpcmpeqd, vpcmpeqq};

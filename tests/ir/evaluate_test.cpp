@@ -100,7 +100,6 @@ TEST_CASE("packed operations keep the parts of a word apart") {
       {umin_16x2, 32, 32, {0xffff0001, 0x00ff00ff}, 0x00ff0001},
       {idot_16x2, 32, 32, {0xffff0002, 0x00070003}, 0xffffffff},
       {merge_16x2, 32, 32, {0x11112222, 0x33334444}, 0x33332222},
-      {uadd_sat_8x4, 32, 32, {0x01f001f0, 0x0120010e}, 0x02ff02fe},
       {usub_sat_8x4, 32, 32, {0x05010501, 0x01020105}, 0x04000400},
       {permute_8x4, 32, 32, {0x44332211, 0x80000703}, 0x00114444},
   });

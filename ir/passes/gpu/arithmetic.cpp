@@ -47,7 +47,6 @@ Int packed_part(Op op, Int a, Int b, Int whole_a) {
     case Op::umul_high_16x2: return a * b >> 16;
     case Op::imul_round_16x2: return (signed_half(a) * signed_half(b) + 0x4000) >> 15;
     case Op::umin_16x2: return binary(Op::umin, a, b);
-    case Op::uadd_sat_8x4: return binary(Op::umin, a + b, 0xff);
     case Op::usub_sat_8x4: return a - binary(Op::umin, a, b);
     default: return select(b < 0x80, whole_a >> (b << 3), literal_like(a, 0));
   }
