@@ -13,7 +13,7 @@
 
 #include "icd/api/failure.h"
 #include "icd/instance/instance.h"
-#include "icd/wsi/library.h"
+#include "icd/wsi/shared_library.h"
 #include "icd/wsi/surface.h"
 
 namespace scoria::icd {
@@ -22,8 +22,8 @@ namespace {
 // A hidden window gets no frame events, and presenting must still return.
 constexpr std::chrono::milliseconds longest_frame{250};
 
-struct Wayland : Library {
-  Wayland() : Library("libwayland-client.so.0") {}
+struct Wayland : SharedLibrary {
+  Wayland() : SharedLibrary("libwayland-client.so.0") {}
 
   SCORIA_IMPORT(wl_buffer_interface);
   SCORIA_IMPORT(wl_callback_interface);

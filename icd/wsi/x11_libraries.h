@@ -5,16 +5,16 @@
 #include <xcb/xcb.h>
 #include <xcb/xcbext.h>
 
-#include "icd/wsi/library.h"
 #include "icd/wsi/platform_types.h"
+#include "icd/wsi/shared_library.h"
 
 // Its header would bring in all of Xlib's macros.
 extern "C" xcb_connection_t* XGetXCBConnection(Display* display);
 
 namespace scoria::icd {
 
-struct Xcb : Library {
-  Xcb() : Library("libxcb.so.1") {}
+struct Xcb : SharedLibrary {
+  Xcb() : SharedLibrary("libxcb.so.1") {}
 
   SCORIA_IMPORT(xcb_connection_has_error);
   SCORIA_IMPORT(xcb_create_gc_checked);
@@ -40,8 +40,8 @@ struct Xcb : Library {
   SCORIA_IMPORT(xcb_wait_for_reply);
 };
 
-struct XcbShm : Library {
-  XcbShm() : Library("libxcb-shm.so.0") {}
+struct XcbShm : SharedLibrary {
+  XcbShm() : SharedLibrary("libxcb-shm.so.0") {}
 
   SCORIA_IMPORT(xcb_shm_attach_fd_checked);
   SCORIA_IMPORT(xcb_shm_detach_checked);
@@ -49,8 +49,8 @@ struct XcbShm : Library {
   SCORIA_IMPORT(xcb_shm_put_image_checked);
 };
 
-struct XlibXcb : Library {
-  XlibXcb() : Library("libX11-xcb.so.1") {}
+struct XlibXcb : SharedLibrary {
+  XlibXcb() : SharedLibrary("libX11-xcb.so.1") {}
 
   SCORIA_IMPORT(XGetXCBConnection);
 };

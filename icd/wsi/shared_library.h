@@ -7,9 +7,9 @@ namespace scoria::icd {
 
 // A derived class lists what it needs with SCORIA_IMPORT. The library is never closed: a program's connections keep
 // pointers into it.
-class Library {
+class SharedLibrary {
  public:
-  explicit Library(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+  explicit SharedLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
 
   bool is_usable() const { return handle_ && has_everything_; }
 
