@@ -64,14 +64,14 @@ using BlockId = uint32_t;
 inline constexpr BlockId no_block = UINT32_MAX;
 
 struct MachineBlock {
-  explicit MachineBlock(Arena& arena) : insts(&arena), predecessors(&arena) {}
+  explicit MachineBlock(Arena& arena) : predecessors(&arena) {}
 
   std::span<const BlockId> successors() const {
     return {targets.data(), targets[0] == no_block ? 0U : targets[1] == no_block ? 1U : 2U};
   }
 
   // With two targets, the last instruction is a branch that chooses between them. With none, the function returns.
-  std::pmr::vector<Inst> insts;
+  std::vector<Inst> insts;  // Not in the arena, where all that it outgrew would stay and cost page faults.
   std::array<BlockId, 2> targets = {no_block, no_block};
   std::pmr::vector<BlockId> predecessors;
   BlockId latch = no_block;  // If it is a loop's header: the loop's last block.

@@ -186,7 +186,7 @@ class Allocator {
   std::vector<RegFacts> regs_;
   std::vector<RegisterState> entry_states_;
   std::vector<RegisterState> exit_states_;
-  std::pmr::vector<Inst> output_;
+  std::vector<Inst> output_;
   RegisterState state_;
   PlaceSet homes_ = 0;  // Occupied at the latest loop header, so best left for their owners.
   BlockId block_ = 0;

@@ -28,7 +28,7 @@ Inst make_transfer(Reg reg, Place from, Place to) {
   return inst;
 }
 
-void reconcile(RegisterState from, const RegisterState& to, std::pmr::vector<Inst>& insts) {
+void reconcile(RegisterState from, const RegisterState& to, std::vector<Inst>& insts) {
   std::array<Place, max_physical_registers> destinations = {};
   PlaceSet waiting = 0;  // Registers whose contents must still move.
   PlaceSet filled = 0;

@@ -32,6 +32,6 @@ struct RegisterState {
 Inst make_transfer(Reg reg, Place from, Place to);
 
 // Appends what turns `from` into `to`. Whatever `from` holds is taken to be live.
-void reconcile(RegisterState from, const RegisterState& to, std::pmr::vector<Inst>& insts);
+void reconcile(RegisterState from, const RegisterState& to, std::vector<Inst>& insts);
 
 }  // namespace scoria::codegen

@@ -15,6 +15,8 @@ Assembler::Assembler(Program& program) : program_(program), constant_offsets_(&p
 void Assembler::start(BlockId block) {
   if (block_ != no_block && program_.function.blocks[block_].targets[0] == no_block) jump(block);
   order_.push_back(block_ = block);
+  constexpr size_t typical_insts = 8;
+  program_.function.blocks[block].insts.reserve(typical_insts);
 }
 
 void Assembler::end_block(BlockId first, BlockId second) { program_.function.blocks[block_].targets = {first, second}; }

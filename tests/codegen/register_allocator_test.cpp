@@ -126,7 +126,7 @@ TEST_CASE("registers that swap on an edge go round by a slot") {
   from.assign(1, b, true);
   to.assign(0, b, true);
   to.assign(1, a, true);
-  std::pmr::vector<Inst> insts;
+  std::vector<Inst> insts;
   reconcile(from, to, insts);
   REQUIRE(insts.size() == 3);
   CHECK((insts[0].op == op_spill && insts[0].def == a));
