@@ -129,22 +129,47 @@ class Clipper {
   std::array<ClipVertex, Polygon::max_corners> corners_;
 };
 
-// Much of a scene is out of sight, and this spares it the clipper. Points and lines have a width, and so may reach in
-// from beside the view volume.
-bool is_out_of_sight(Vertices vertices, const RasterState& state) {
-  Int4 below = ~Int4{};
-  Int4 above = below;
-  for (const Row* vertex : vertices) {
-    const auto position = load<Float4>(vertex + StageInterface::position_row);
-    below &= position < Float4{-1, -1, near_plane(state), 0} * position[3];
-    above &= position > position[3];
+// The sides of the view volume that all the vertices so far are beyond. Points and lines have a width, and so may reach
+// in from beside it.
+class SidesBeyond {
+ public:
+  SidesBeyond(size_t corners, const RasterState& state) : lows_{-1, -1, near_plane(state), 0} {
+    const int32_t fills = corners == 3 && state.polygon_mode == VK_POLYGON_MODE_FILL ? ~0 : 0;
+    below_ = above_ = Int4{fills, fills, state.clips_depth ? ~0 : 0, ~0};
   }
-  const bool fills = vertices.size() == 3 && state.polygon_mode == VK_POLYGON_MODE_FILL;
-  const uint32_t axes = (fills ? 0b0011 : 0) | (state.clips_depth ? 0b0100 : 0) | 0b1000;
-  return (signs(below | above) & axes) != 0;
+
+  // Returns whether any side is left.
+  bool add(const Row* vertex) {
+    const auto position = load<Float4>(vertex + StageInterface::position_row);
+    below_ &= position < lows_ * position[3];
+    above_ &= position > position[3];
+    return signs(below_ | above_) != 0;
+  }
+
+ private:
+  Float4 lows_;
+  Int4 below_;
+  Int4 above_;
+};
+
+bool is_out_of_sight(Vertices vertices, const RasterState& state) {
+  SidesBeyond sides(vertices.size(), state);
+  bool is_beyond = false;
+  for (const Row* vertex : vertices) is_beyond = sides.add(vertex);
+  return is_beyond;
 }
 
 }  // namespace
+
+bool are_out_of_sight(const ShadedPrimitives& shaded, const Draw& draw) {
+  if (shaded.corners == 2) return false;  // A line that is not seen may still restart the stipple.
+  SidesBeyond sides(shaded.corners, *draw.state);
+  const size_t rows = draw.code->interface.vertex_rows;
+  for (size_t i = 0; i < shaded.vertex_count; ++i) {
+    if (!sides.add(shaded.vertices + i * rows)) return false;
+  }
+  return true;
+}
 
 Polygon clip(Vertices vertices, const DrawSetup& setup) {
   const bool may_differ = setup.has_many_viewports();

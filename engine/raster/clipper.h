@@ -7,6 +7,7 @@
 #include <span>
 
 #include "engine/raster/bins.h"
+#include "engine/raster/vertices/vertex_stage.h"
 
 namespace scoria::engine {
 
@@ -21,6 +22,9 @@ struct Polygon {
   std::array<Corner, max_corners> storage;
   uint32_t count = 0;
 };
+
+// Whether they need no further work, being all beyond one side of the view volume, as much of a scene is.
+bool are_out_of_sight(const ShadedPrimitives& shaded, const Draw& draw);
 
 // What is left of a point, a line or a triangle: nothing if it is culled by a distance or its position is not finite.
 Polygon clip(std::span<const fixed_function::Row* const> vertices, const DrawSetup& setup);

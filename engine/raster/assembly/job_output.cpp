@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/raster/binner.h"
+#include "engine/raster/clipper.h"
 #include "engine/raster/projection.h"
 
 SCORIA_BEGIN_AVX2
@@ -46,6 +47,7 @@ void JobOutput::add(const ShadedPrimitives& shaded, const Draw& draw, uint32_t v
   if (tallies_.wants(Tally::clipping_primitives)) {
     tallies_[Tally::clipping_primitives] += count_in_view(shaded, draw.code->interface.vertex_rows);
   }
+  if (are_out_of_sight(shaded, draw)) return;
   make_room(count);
   const DrawSetup setup(*target_, draw, view);
   project_vertices(shaded.vertices, shaded.vertex_count, setup);

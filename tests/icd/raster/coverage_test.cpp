@@ -147,6 +147,8 @@ TEST_CASE("primitives are clipped to the view volume, and keep their flat values
        {{-200, 3, 0.5, 2}, {200, 3, 0.5, 2}, {4, 0, 2, -1}}},
       {"behind the eye", nothing, {{0, 0, 0.5, -1}, {0, 8, 0.5, -1}, {16, 0, 0.5, -1}}},
       {"far outside on every side", everything, {{-1e6, -1e6}, {-1e6, 3e6}, {3e6, -1e6}}},
+      {"beside the view", nothing, {{9, 0}, {9, 8}, {16, 0}}},
+      {"each corner beyond another side", everything, {{-50, -1}, {4, 100}, {50, -1}}},
       {"one edge in view", "....1111 ....1111 ....1111 ....1111", {{4, -1e5}, {4, 1e5}, {1e5, 2}}},
       {"a line", "..1111.. ........ ........ ........", line_ramp, {.topology = lines}},
       {"a long line", "........ 11111111 ........ ........", {{-1e5, 1.5}, {1e5, 1.5}}, {.topology = lines}},
