@@ -119,6 +119,7 @@ TEST_CASE("a library's state for other parts is ignored, static or dynamic") {
 }
 
 TEST_CASE("a linked pipeline shares its cache entry with one that is made in one piece") {
+  const ScopedVariable no_disk_cache("SCORIA_CACHE", "off");  // The other tests' entries would hide the miss.
   with_libraries([](TestDevice& device) {
     const Canvas canvas(device, grey_with_depth);
     const auto cache = device.create(vkCreatePipelineCache, vkDestroyPipelineCache,
