@@ -206,8 +206,8 @@ std::span<const Scene> growth_scenes() {
   static const std::array<Scene, 7> all{{
       {"draws_1x", cube_materials(4), true, [] { return cubes(10'000); }},
       {"draws_10x", cube_materials(4), true, [] { return cubes(100'000); }},
-      {"triangles_1x", {terrain()}, true, [] { return hills(90); }},
-      {"triangles_10x", {terrain()}, true, [] { return hills(900); }},
+      {"triangles_1x", {terrain()}, true, [] { return hills(35); }},
+      {"triangles_10x", {terrain()}, true, [] { return hills(350); }},
       {"pipelines_1x", cube_materials(100), true, [] { return cubes(1); }},
       {"pipelines_10x", cube_materials(1000), true, [] { return cubes(1); }},
       {"tiny_frame", cube_materials(4), true, [] { return cubes(30); }, 256, 128},

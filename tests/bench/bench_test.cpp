@@ -135,6 +135,15 @@ TEST_CASE("every scene's shaders are valid SPIR-V") {
   }
 }
 
+TEST_CASE("the larger scene of each growth pair has ten times as much") {
+  const auto ratio = [](const std::string& name, auto amount) {
+    return static_cast<double>(amount(*find_scene(name + "_10x"))) / amount(*find_scene(name + "_1x"));
+  };
+  CHECK(ratio("draws", [](const Scene& scene) { return scene.build().draws.size(); }) == 10);
+  CHECK(ratio("triangles", [](const Scene& scene) { return scene.build().mesh.indices.size(); }) == 10);
+  CHECK(ratio("pipelines", [](const Scene& scene) { return scene.materials.size(); }) == 10);
+}
+
 TEST_CASE("every workload is valid SPIR-V, and the long generated one is about ten times the short") {
   for (const auto group : {kernels(), generated_workloads()}) {
     for (const Workload& workload : group) {
