@@ -41,6 +41,7 @@ void Queue::submit(Batch batch) {
     ++submitted_;
     unclaimed_ = !running_;
   }
+  polls_since_submit_ = 0;
   if (unclaimed_) work_.notify();
 }
 
@@ -50,6 +51,7 @@ void Queue::signal(Point point) {
 }
 
 bool Queue::wait(std::span<const Point> points, const WaitOptions& options) {
+  if (options.timeout_ns == 0) poll();
   const Clock::time_point deadline = deadline_after(options.timeout_ns);
   if (deadline == no_deadline && (!options.any || points.size() == 1)) {
     for (uint64_t needed = 0; unclaimed_;) {
@@ -73,6 +75,12 @@ void Queue::wait_idle() {
     last.value = submitted_;
   }
   wait_for(last);
+}
+
+void Queue::poll() {
+  constexpr uint64_t most_without_spinning = 16;
+  throw_if_lost();
+  if ((running_ || unclaimed_) && ++polls_since_submit_ > most_without_spinning) std::this_thread::yield();
 }
 
 void Queue::finish_signalling() const { const std::lock_guard lock(mutex_); }

@@ -50,7 +50,7 @@ struct WaitOptions {
   bool any = false;  // One of the points is enough.
 };
 
-// Any thread may call any member. Those that submit or wait throw QueueLost once the queue is lost.
+// Any thread may call any member. Those that submit, wait or poll throw QueueLost once the queue is lost.
 class Queue {
  public:
   explicit Queue(const ThreadOptions& options, Routines::Compiler compiler = {},
@@ -72,6 +72,8 @@ class Queue {
   bool wait(std::span<const Point> points, const WaitOptions& options = {});
   void wait_for(Point point) { wait({&point, 1}); }
   void wait_idle();
+  // For those who look at counters without waiting. One that spins on them gives up its core, which a worker may need.
+  void poll();
   // Whoever has seen one of a batch's signals may destroy the counters of the others, after calling this.
   void finish_signalling() const;
   void throw_if_lost() const;
@@ -93,13 +95,14 @@ class Queue {
 
   mutable std::mutex mutex_;
   std::deque<Batch> batches_;
-  bool running_ = false;  // Some thread is in run().
   uint64_t submitted_ = 0;
   std::string cause_of_loss_;
 
   Counter finished_ = 0;
+  std::atomic<bool> running_ = false;    // Some thread is in run().
   std::atomic<bool> unclaimed_ = false;  // There is a batch, and nobody is running one.
   std::atomic<bool> lost_ = false;
+  std::atomic<uint64_t> polls_since_submit_ = 0;
   Notifier work_;      // For the queue's thread.
   Notifier progress_;  // For those who wait for counters.
   std::thread thread_;

@@ -21,7 +21,7 @@ void api::create_event(Device& device, const VkEventCreateInfo&, const VkAllocat
 void api::destroy_event(Device&, Event* event, const VkAllocationCallbacks* callbacks) { destroy(event, callbacks); }
 
 VkResult api::get_event_status(Device& device, Event* event) {
-  device.engine().throw_if_lost();
+  device.engine().poll();
   return event->set().reached() ? VK_EVENT_SET : VK_EVENT_RESET;
 }
 

@@ -21,7 +21,7 @@ void api::reset_fences(Device&, std::span<const VkFence> fences) {
 }
 
 VkResult api::get_fence_status(Device& device, Fence* fence) {
-  device.engine().throw_if_lost();
+  device.engine().poll();
   return fence->signaled().reached() ? VK_SUCCESS : VK_NOT_READY;
 }
 

@@ -76,7 +76,7 @@ void api::reset_query_pool(Device&, QueryPool* pool, uint32_t first, uint32_t co
 
 VkResult api::get_query_pool_results(Device& device, QueryPool* pool, uint32_t first, uint32_t count,
                                      std::span<std::byte> data, VkDeviceSize stride, VkQueryResultFlags flags) {
-  device.engine().throw_if_lost();
+  device.engine().poll();
   const engine::Queries queries = pool->queries(first, count);
   if (flags & VK_QUERY_RESULT_WAIT_BIT) {
     for (uint32_t i = 0; i < count; ++i) device.engine().wait_for({&queries.available(i)});

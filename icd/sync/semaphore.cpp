@@ -26,7 +26,7 @@ void api::destroy_semaphore(Device& device, Semaphore* semaphore, const VkAlloca
 }
 
 void api::get_semaphore_counter_value(Device& device, Semaphore* semaphore, uint64_t& value) {
-  device.engine().throw_if_lost();
+  device.engine().poll();
   value = semaphore->value();
 }
 
