@@ -26,8 +26,10 @@ void check_pass(std::string_view name, const ir::Shader& shader, const std::stri
   } catch (const Error& error) {
     fail(ErrorKind::internal, "{} left invalid IR: {}", name, error.what());
   }
-  // These always count as a change: an empty main prints as no shader does, and packing works on two shaders at once.
-  if (name != "spirv_to_ir" && name != "pack_varyings" && changed != (ir::print_shader(shader) != text_before)) {
+  // These make changes that the text may not show: an empty main prints as no shader does, packing works on two shaders
+  // at once, and lower_int64 builds anew even what is in its form already.
+  const bool may_not_show = name == "spirv_to_ir" || name == "pack_varyings" || name == "lower_int64";
+  if (!(changed && may_not_show) && changed != (ir::print_shader(shader) != text_before)) {
     fail(ErrorKind::internal, "{} claims that it changed {}, which is untrue", name, changed ? "the IR" : "nothing");
   }
 }
