@@ -1,4 +1,4 @@
-// The folder that holds a run. docs/conformance.md gives the formats, which later releases must go on reading.
+// The folder that holds a run. docs/cts_runner.md gives the formats, which later releases must go on reading.
 #pragma once
 
 #include <cstdio>
