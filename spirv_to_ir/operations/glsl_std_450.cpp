@@ -205,6 +205,8 @@ constexpr ExtendedRule rules[] = {
     {GLSLstd450FMin, on_floats<Op::fmin>},
     {GLSLstd450FMax, on_floats<Op::fmax>},
     {GLSLstd450Fma, on_floats<Op::ffma>},
+    {GLSLstd450Radians, formula<radians>},
+    {GLSLstd450Degrees, formula<degrees>},
     {GLSLstd450FSign, formula<sign>},
     {GLSLstd450Fract, formula<fract>},
     {GLSLstd450FClamp, formula<clamp>},
@@ -220,8 +222,6 @@ constexpr ExtendedRule rules[] = {
     {GLSLstd450Frexp, split_to_pointer<frexp, Kind::integer>},
     {GLSLstd450FrexpStruct, split_to_structure<frexp, Kind::integer>},
 
-    {GLSLstd450Radians, transcendental<radians>},
-    {GLSLstd450Degrees, transcendental<degrees>},
     {GLSLstd450Sin, transcendental<sin>},
     {GLSLstd450Cos, transcendental<cos>},
     {GLSLstd450Tan, transcendental<tan>},

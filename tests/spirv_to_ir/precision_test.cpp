@@ -99,6 +99,14 @@ TEST_CASE("16-bit functions are within Vulkan's bounds") {
   for (const Function& function : functions) check_function(function, 16);
 }
 
+TEST_CASE("16-bit angles are one product with a 16-bit constant, as Vulkan defines them") {
+  const Words results = run(glsl("void main() { put(vec2(degrees(float16_t(f(0))), radians(float16_t(f(1))))); }"),
+                            {1008 * 0x1p-24F, 114.0F});
+  // With the exact constants, they would round to 1805 and 2037.
+  CHECK_EQ(std::bit_cast<float>(results.at(0)), 1804 * 0x1p-19F);
+  CHECK_EQ(std::bit_cast<float>(results.at(1)), 2038 * 0x1p-10F);
+}
+
 TEST_CASE("64-bit geometry keeps its precision") {
   const Words results = run(glsl(R"(
     void main() { put64(doubleBitsToUint64(normalize(dvec2(u(0), 1)).y)); put64(doubleBitsToUint64(length(dvec2(u(0), 1)))); })"),
