@@ -7,6 +7,14 @@ namespace scoria::driver_test {
 
 namespace {
 
+// ThreadSanitizer reports on the validation layer's own threads, and the layer's locks would hide races of the
+// driver's.
+#ifdef __SANITIZE_THREAD__
+constexpr bool can_validate = false;
+#else
+constexpr bool can_validate = true;
+#endif
+
 void set_variable(const char* name, const char* value) { value ? setenv(name, value, 1) : unsetenv(name); }
 
 const char* driver_manifest() {
@@ -34,7 +42,7 @@ ScopedVariable::~ScopedVariable() { set_variable(name_, saved_ ? saved_->c_str()
 
 TestInstance::TestInstance(bool validation, uint32_t api_version, std::vector<const char*> extensions)
     : Instance({.driver_manifest = driver_manifest(),
-                .validation = validation,
+                .validation = validation && can_validate,
                 .api_version = api_version,
                 .extensions = std::move(extensions)}) {}
 
