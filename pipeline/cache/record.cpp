@@ -1,6 +1,7 @@
 #include "pipeline/cache/record.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "pipeline/cache/serial.h"
 
@@ -21,7 +22,18 @@ void transfer(auto& io, Is<codegen::Binary> auto& binary) {
   io(statistics, workgroup_size, entry_offset, parameters, files, lines, code);
 }
 
-void transfer(auto& io, Is<StageCode> auto& code) { io(code.stage, code.binary.source_name, code.binary); }
+static void transfer(Writer& write, const StageCode& code) {
+  write(static_cast<uint32_t>(code.stage), code.binary.source_name, code.binary);
+}
+
+static void transfer(Reader& read, StageCode& code) {
+  uint32_t stage = 0;
+  read(stage, code.binary.source_name, code.binary);
+  if (!std::has_single_bit(stage) || stage > VK_SHADER_STAGE_ALL) {
+    fail(ErrorKind::invalid_input, "{:#x} is not a shader stage", stage);
+  }
+  code.stage = static_cast<VkShaderStageFlagBits>(stage);
+}
 
 namespace {
 

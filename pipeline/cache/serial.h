@@ -21,6 +21,10 @@ static_assert(std::endian::native == std::endian::little);
 template <typename T>
 concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 
+// Only these are read as they lie. Not all bytes are a bool or an enum: read one as an integer, and check it.
+template <typename T>
+concept AnyBits = (std::is_integral_v<T> && !std::is_same_v<T, bool>) || std::is_same_v<T, std::byte>;
+
 // T is Plain, with or without const.
 template <typename T, typename Plain>
 concept Is = std::same_as<std::remove_const_t<T>, Plain>;
@@ -73,7 +77,7 @@ class Reader {
     using Item = typename List::value_type;
     uint32_t count = 0;
     get(count);
-    if constexpr (Scalar<Item>) {
+    if constexpr (AnyBits<Item>) {
       const std::byte* items = take(count * sizeof(Item));
       list.resize(count);
       if (count != 0) std::memcpy(list.data(), items, count * sizeof(Item));
@@ -86,7 +90,7 @@ class Reader {
   void get(T& value) {
     if constexpr (requires { value.clear(); }) {
       get_list(value);
-    } else if constexpr (Scalar<T> || requires { requires Scalar<typename T::value_type>; }) {
+    } else if constexpr (AnyBits<T> || requires { requires AnyBits<typename T::value_type>; }) {
       std::memcpy(&value, take(sizeof(T)), sizeof(T));
     } else {
       transfer(*this, value);

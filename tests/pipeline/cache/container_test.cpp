@@ -67,6 +67,22 @@ TEST_CASE("a graphics pipeline is one entry, and only a cache that holds one has
   CHECK_THROWS_WITH(check_record(record), "its checksum does not match");
 }
 
+TEST_CASE("an entry's stage must be one bit of VkShaderStageFlagBits") {
+  Entry entry = sample_entry(2);
+  entry.code.stages[0].stage = VK_SHADER_STAGE_VERTEX_BIT;
+  Bytes record = encode(entry);
+  entry.code.stages[0].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
+  const Bytes other = encode(entry);
+  // The two differ in the checksum, and last in the stage's first byte.
+  const size_t offset = record.rend() - std::mismatch(record.rbegin(), record.rend(), other.rbegin()).first - 1;
+  for (const uint32_t stage : {0U, 3U, 0x80000000U, 0xEC000001U}) {
+    overwrite(record, offset, stage);
+    CHECK_THROWS_WITH(decode(record), fmt::format("{:#x} is not a shader stage", stage).c_str());
+  }
+  overwrite(record, offset, uint32_t{VK_SHADER_STAGE_FRAGMENT_BIT});
+  CHECK(decode(record) == entry);
+}
+
 TEST_CASE("whatever the capacity, what is written fits and is a sound cache") {
   const Records records = sample_records(3);
   const size_t whole = container_size(records);
